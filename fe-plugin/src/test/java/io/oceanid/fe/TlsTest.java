@@ -47,9 +47,8 @@ class TlsTest {
                 "--ssl-cert=" + folder.resolve("server.pem"),
                 "--ssl-key=" + folder.resolve("server.key"));
         source.execute("CREATE USER guarded IDENTIFIED BY 'secret' REQUIRE SSL", "GRANT ALL ON *.* TO guarded");
-        var options = new DorisOptions(
-                0,
-                Certificates.serving(
+        var options = DorisOptions.defaults()
+                .withSqlTls(Certificates.serving(
                         Files.readString(folder.resolve("server.pem")),
                         Files.readString(folder.resolve("server.key"))));
         rig = new Rig(

@@ -4,6 +4,7 @@ import com.google.common.collect.HashMultimap;
 import com.google.common.collect.SetMultimap;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +31,10 @@ final class Accounts {
         CREATE,
         DROP,
         SHOW_VIEW;
+
+        boolean concernsData() {
+            return this != NODE && this != GRANT;
+        }
 
         String printed() {
             return name().charAt(0) + name().substring(1).toLowerCase(Locale.ROOT) + "_priv";
@@ -83,7 +88,7 @@ final class Accounts {
         Grantee account = users.getOrDefault(user, new Grantee());
         SetMultimap<Target, Privilege> all = HashMultimap.create(account.grants);
         account.roles.forEach(role -> all.putAll(role(role).grants));
-        all.put(new Target("internal", Cluster.SYSTEM_DATABASE, ANY), Privilege.SELECT);
+        Cluster.BUILT_IN_DATABASES.forEach(name -> all.put(new Target("internal", name, ANY), Privilege.SELECT));
         return all;
     }
 
@@ -93,22 +98,26 @@ final class Accounts {
                         && grant.getKey().covers(database, table));
     }
 
-    /** Any privilege shows a table; with {@link #ANY} for the table, any privilege within the database shows that. */
+    /**
+     * Any privilege on data shows a table; with {@link #ANY} for the table, one within the database shows that. The right
+     * to grant shows nothing.
+     */
     boolean sees(String user, String database, String table) {
-        return grantsOf(user).keySet().stream()
+        return grantsOf(user).entries().stream()
+                .filter(grant -> grant.getValue().concernsData())
+                .map(Map.Entry::getKey)
                 .anyMatch(target -> target.covers(database, table.equals(ANY) ? target.table : table));
     }
 
     void require(String user, Privilege privilege, String database, String table) {
-        if (has(user, privilege, database, table)) {
-            return;
+        if (!has(user, privilege, database, table)) {
+            throw denied(privilege.name());
         }
-        String needs =
-                "Access denied; you need (at least one of) the (" + privilege + ") privilege(s) for this operation";
-        throw table.equals(ANY)
-                ? new DorisError(1227, needs)
-                : new DorisError(privilege + " command denied to user " + identity(user) + " for table '" + database
-                        + ": " + table + "'. " + needs);
+    }
+
+    static DorisError denied(String needed) {
+        return new DorisError(
+                1227, "Access denied; you need (at least one of) the (" + needed + ") privilege(s) for this operation");
     }
 
     static String userName(Tokens in) {
@@ -206,7 +215,9 @@ final class Accounts {
                 !privileges.contains(Privilege.ADMIN) || target.path().isEmpty(),
                 "ADMIN_PRIV can only be granted/revoke on/from *.*.*");
         if (grant && !target.database.equals(ANY)) {
-            session.cluster.database(target.database);
+            DorisError.require(
+                    session.cluster.databases.containsKey(target.database),
+                    "database:" + target.database + " does not exist");
         }
         in.expect(grant ? "TO" : "FROM");
         Set<Privilege> held = (in.take("ROLE") ? role(in.nameOrString()) : user(userName(in))).grants.get(target);
@@ -230,22 +241,37 @@ final class Accounts {
                 .orElseThrow(() -> new DorisError("Unknown privilege type " + word)));
     }
 
-    Rows show(String user) {
+    /** Runs what follows SHOW GRANTS. */
+    Rows show(Tokens in, Session session) {
+        String user = session.user;
+        if (in.take("FOR")) {
+            user = in.nameOrString();
+            String asked = "'" + user + "'@'" + (in.take("@") ? in.nameOrString() : "%") + "'";
+            if (!asked.equals(identity(session.user))) {
+                require(session.user, Privilege.GRANT, ANY, ANY);
+            }
+            DorisError.require(
+                    users.containsKey(user) && asked.equals(identity(user)), "User: " + asked + " does not exist");
+        }
         Grantee account = user(user);
+        List<@Nullable String> row = new ArrayList<>(Arrays.asList(
+                identity(user),
+                user.equals("root") ? "ROOT" : "",
+                account.password.isEmpty() ? "No" : "Yes",
+                String.join(",", account.roles),
+                level(user, 0),
+                level(user, 1),
+                level(user, 2),
+                level(user, 3)));
+        DorisVersion version = session.cluster.version;
+        row.addAll(Collections.nCopies(version.choose(2, 5), null));
+        row.add("normal: Usage_priv");
         return new Rows(
-                        "UserIdentity Comment Password Roles GlobalPrivs CatalogPrivs DatabasePrivs TablePrivs ColPrivs ResourcePrivs WorkloadGroupPrivs")
-                .add(
-                        identity(user),
-                        "",
-                        account.password.isEmpty() ? "No" : "Yes",
-                        String.join(",", account.roles),
-                        level(user, 0),
-                        level(user, 1),
-                        level(user, 2),
-                        level(user, 3),
-                        null,
-                        null,
-                        "normal: Usage_priv");
+                        "UserIdentity Comment Password Roles GlobalPrivs CatalogPrivs DatabasePrivs TablePrivs ColPrivs ResourcePrivs "
+                                + version.choose(
+                                        "WorkloadGroupPrivs",
+                                        "CloudClusterPrivs CloudStagePrivs StorageVaultPrivs WorkloadGroupPrivs ComputeGroupPrivs"))
+                .add(row.toArray());
     }
 
     private @Nullable String level(String user, int depth) {

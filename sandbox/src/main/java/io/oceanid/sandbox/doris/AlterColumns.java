@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Works out the columns that an ALTER TABLE asks for, and whether Doris needs an asynchronous job to get there. */
 final class AlterColumns {
@@ -15,7 +16,9 @@ final class AlterColumns {
     private final Table table;
     private final List<Column> columns;
     private boolean heavy;
-    private boolean commented;
+
+    /** Whether a clause counts as a change even if it leaves the columns as they are. */
+    private boolean restated;
 
     AlterColumns(Tokens in, Session session, Table table) {
         this.in = in;
@@ -35,7 +38,7 @@ final class AlterColumns {
                     columns.get(i - 1).key() || !columns.get(i).key(),
                     "Invalid column order. value should be after key. index[" + table.name + "]");
         }
-        require(commented || !columns.equals(table.visible()), "Nothing is changed. please check your alter stmt.");
+        require(restated || !columns.equals(table.visible()), "Nothing is changed. please check your alter stmt.");
         Column.find(table.columns, Column.SEQUENCE).ifPresent(columns::add);
         session.cluster.schemaChanges.submit(
                 session.cluster.nextId(), table, List.copyOf(columns), heavy, session.caster());
@@ -89,6 +92,13 @@ final class AlterColumns {
 
     private void drop(String name) {
         Column column = Column.find(columns, name).orElseThrow(() -> new DorisError("Column does not exists: " + name));
+        if (session.cluster.version == DorisVersion.V4) {
+            require(
+                    !table.hashColumns.contains(column.id()) && column.id() != table.partitions.column(),
+                    "Can not drop partition or distribution column : " + name);
+            planViews();
+        }
+        refuseInView("drop", table.viewHolding(column));
         require(
                 !column.key() || table.model != Table.Model.UNIQUE,
                 "Can not drop key column in Unique data model table");
@@ -103,16 +113,38 @@ final class AlterColumns {
         columns.remove(column);
     }
 
+    /** Doris 4 plans each view's query again, with its table's bare name, in the session that alters the table. */
+    private void planViews() {
+        if (!table.views.isEmpty()) {
+            require(!session.database.isEmpty(), "Current database is not set.");
+            require(
+                    session.cluster.database(session.database).find(table.name).isPresent(),
+                    "Table [" + table.name + "] does not exist in database [" + session.database + "].");
+        }
+    }
+
+    private static void refuseInView(String verb, Optional<Table.View> view) {
+        if (view.isPresent()) {
+            throw new DorisError("Can not " + verb + " column contained by mv, mv="
+                    + view.get().name());
+        }
+    }
+
     private void modify(Column old) {
         int at = columns.indexOf(old);
         if (in.peek(1).is("COMMENT")) {
             in.name();
             in.next();
             columns.set(at, old.with(old.id(), old.name(), old.key(), Column.parseComment(in)));
-            commented = true;
+            restated = true;
             return;
         }
         Column given = Column.parse(in, session);
+        // Doris 4 refuses even a column that the view does not hold.
+        refuseInView(
+                "modify",
+                session.cluster.version.choose(
+                        table.viewHolding(old), table.views.stream().findFirst()));
         boolean key = given.key()
                 || (old.key() && (session.cluster.version == DorisVersion.V4 || table.model != Table.Model.UNIQUE));
         require(key == old.key() && given.aggregation().equals(old.aggregation()), "Can not change aggregation type");
@@ -134,6 +166,7 @@ final class AlterColumns {
             require(old.id() != table.sequence, "Can not alter sequence column[" + old.name() + "]");
             heavy = true;
         }
+        restated |= session.cluster.version == DorisVersion.V4 && old.type().is(Kind.VARCHAR);
         heavy |= in.atAny("FIRST", "AFTER");
         columns.remove(at);
         columns.add(position(at), given.with(old.id(), old.name(), key, given.comment()));
@@ -159,7 +192,9 @@ final class AlterColumns {
                     to.size() >= needed,
                     from.isText()
                             ? session.cluster.version.choose(
-                                    "Cannot shorten string length", "Shorten type length is prohibited")
+                                    "Cannot shorten string length",
+                                    "Shorten type length is prohibited, srcType=" + from.described() + ", dstType="
+                                            + to.described())
                             : "Can not change from wider type " + from.described() + " to narrower type "
                                     + to.described());
         }

@@ -5,6 +5,7 @@ import static io.oceanid.sandbox.doris.DorisError.require;
 import io.oceanid.sandbox.doris.Accounts.Privilege;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** ALTER TABLE, and the index statements that are short for it. Changes to columns go to {@link AlterColumns}. */
 final class AlterTable {
@@ -15,7 +16,7 @@ final class AlterTable {
     private AlterTable(Tokens in, Session session) {
         this.in = in;
         this.session = session;
-        this.table = session.table(in, Privilege.ALTER);
+        this.table = session.table(in, Privilege.ALTER, "ALTER TABLE");
         table.requireNormal();
         session.cluster.transactions.publishAll(table);
     }
@@ -49,7 +50,7 @@ final class AlterTable {
         } else if (in.take("RENAME")) {
             rename(session.folded(in.name()));
         } else if (in.take("REPLACE", "WITH", "TABLE")) {
-            replace(table.database.table(in.name()));
+            replace(session.folded(in.name()));
         } else if (in.take("MODIFY", "COMMENT")) {
             String comment = in.rawString().decoded(false);
             in.end();
@@ -65,6 +66,8 @@ final class AlterTable {
             Partitions partitions = table.partitions.add(in, table.column(table.partitions.column()), session.caster());
             in.end();
             table.partitions = partitions;
+        } else if (in.take("DROP", "PARTITION")) {
+            dropPartition();
         } else if (in.at("ADD", "INDEX") || in.at("DROP", "INDEX")) {
             boolean add = in.next().is("ADD");
             in.next();
@@ -84,29 +87,52 @@ final class AlterTable {
                 "not implemented for table without column unique id, which are created with property 'light_schema_change'.");
         require(!column.name().equalsIgnoreCase(name), "Same column name");
         require(Column.find(table.columns, name).isEmpty(), "Column name[" + name + "] is already used");
-        session.checkColumnName(name);
-        table.columns = table.columns.stream()
+        require(table.viewHolding(column).isEmpty(), "Column[" + column.name() + "] have materialized view index");
+        session.names().checkColumn(name);
+        table.setColumns(table.columns.stream()
                 .map(each ->
                         each.equals(column) ? column.with(column.id(), name, column.key(), column.comment()) : each)
-                .toList();
-        if (column.id() == table.sequence) {
-            table.properties.replace("function_column.sequence_col", name);
-        }
+                .toList());
+    }
+
+    private void dropPartition() {
+        boolean optional = takeCondition(in);
+        String name = in.name();
+        boolean force = in.take("FORCE");
+        in.end();
+        Optional<Partitions.Part> part = table.partitions.find(name);
+        require(part.isPresent() || optional, "Error in list of partitions to " + name);
+        part.ifPresent(dropped -> {
+            session.cluster.transactions.invalidate(table);
+            session.cluster.store.run("DELETE FROM " + table.stored() + " WHERE "
+                    + dropped.condition(table.column(table.partitions.column())));
+            table.partitions = table.partitions.without(dropped);
+            if (!force) {
+                session.cluster.recycleBin.listPartition(table, name, session.cluster.nextId());
+            }
+        });
     }
 
     private void rename(String name) {
         in.end();
-        session.checkTableName(name);
+        session.names().checkTable(name);
         require(table.database.find(name).isEmpty(), "Table name[" + name + "] is already used");
         table.database.remove(table);
         table.database.put(table, name);
     }
 
-    private void replace(Table replacement) {
+    private void replace(String replacementName) {
+        DorisVersion version = session.cluster.version;
         boolean swap =
                 !in.take("PROPERTIES") || Boolean.parseBoolean(in.properties().getOrDefault("swap", "true"));
-        in.take("FORCE");
+        // 2.1 keeps nothing of the old table, and has no FORCE here.
+        boolean recoverable = version == DorisVersion.V4 && !in.take("FORCE");
         in.end();
+        String missing = version.missingTable(replacementName);
+        Table replacement = table.database
+                .find(replacementName)
+                .orElseThrow(() -> version.choose(
+                        new DorisError(1051, 7, missing), new DorisError("errCode = 7, detailMessage = " + missing)));
         require(!replacement.equals(table), "Can not replace a table with itself");
         replacement.requireNormal();
         String name = table.name;
@@ -114,13 +140,13 @@ final class AlterTable {
         if (swap) {
             table.database.put(table, replacement.name);
         } else {
-            session.cluster.drop(table);
+            session.cluster.drop(table, recoverable);
         }
         table.database.put(replacement, name);
     }
 
     private void index(boolean add, boolean optional, String name) {
-        CreateTable.IndexClause clause = add ? CreateTable.IndexClause.parse(name, in) : null;
+        CreateTable.IndexClause clause = add ? CreateTable.IndexClause.parse(name, in, session.cluster.version) : null;
         in.end();
         List<Table.Index> others = table.indexes.stream()
                 .filter(index -> !index.name().equalsIgnoreCase(name))

@@ -40,7 +40,7 @@ final class BackendHttp implements HttpExchange.Handler {
     private String keep(String log) {
         String file = "__shard_0/error_log_" + cluster.nextId();
         errorLogs.put(file, log);
-        return cluster.url(cluster.backendPort) + "/api/_load_error_log?file=" + file;
+        return cluster.backendUrl() + "/api/_load_error_log?file=" + file;
     }
 
     private Map<String, String> secondPhase(HttpExchange request) {

@@ -54,6 +54,13 @@ final class Batch implements AutoCloseable {
         DorisError.require(
                 !rules.partial || table.enabled("enable_unique_key_merge_on_write"),
                 "Only unique key merge on write support partial update");
+        DorisError.require(
+                !rules.partial || table.views.isEmpty(),
+                "Can't do partial update on merge-on-write Unique table with sync materialized view.");
+        DorisError.require(
+                partitions.automatic() || !partitions.parts().isEmpty(),
+                "data cannot be inserted into table with empty partition. Use `SHOW PARTITIONS FROM " + table.name
+                        + "` to see the currently partitions of this table. ");
         for (int i = 0; i < sources.length; i++) {
             Column column = columns.get(i);
             boolean redirected = column.name().equals(Column.SEQUENCE) && !rules.sequenceField.isEmpty();
@@ -79,7 +86,8 @@ final class Batch implements AutoCloseable {
                     "Table " + table.name + " has sequence column, need to specify the sequence column");
             DorisError.require(
                     column.nullable() || column.defaultText() != null,
-                    "Column has no default value. column: " + column.name());
+                    "Column has no default value" + rules.caster.version().choose(". column: ", ", column=")
+                            + column.name());
         }
     }
 

@@ -13,6 +13,7 @@ import org.slf4j.LoggerFactory;
 final class Cluster {
     static final String HOST = "127.0.0.1";
     static final String SYSTEM_DATABASE = "information_schema";
+    static final List<String> BUILT_IN_DATABASES = List.of(SYSTEM_DATABASE, "mysql");
 
     private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
 
@@ -25,6 +26,8 @@ final class Cluster {
     final Map<String, Database> databases = new TreeMap<>();
     final Transactions transactions;
     final SchemaChanges schemaChanges;
+    final RecycleBin recycleBin = new RecycleBin();
+    final MaterializedViews views = new MaterializedViews();
     final ScheduledJobs jobs = new ScheduledJobs();
     final List<DorisFrontend> frontends = new CopyOnWriteArrayList<>();
     final Map<Long, Session> sessions = new ConcurrentHashMap<>();
@@ -41,7 +44,7 @@ final class Cluster {
         this.globals = Variables.defaults(version, options);
         this.transactions = new Transactions(store, faults, version);
         this.schemaChanges = new SchemaChanges(store, faults, transactions);
-        databases.put(SYSTEM_DATABASE, new Database(SYSTEM_DATABASE, true));
+        BUILT_IN_DATABASES.forEach(this::createDatabase);
     }
 
     long nextId() {
@@ -56,15 +59,26 @@ final class Cluster {
         return database;
     }
 
-    void drop(Table table) {
+    /** Returns false if the name is taken. */
+    boolean createDatabase(String name) {
+        boolean namesIgnoreCase = name.equals(SYSTEM_DATABASE) || options.lowerCaseTableNames() != 0;
+        return databases.putIfAbsent(name, new Database(nextId(), name, namesIgnoreCase)) == null;
+    }
+
+    /** Takes a table out of its database. Its rows go too, unless it is to be recoverable. */
+    void drop(Table table, boolean recoverable) {
         transactions.invalidate(table);
         schemaChanges.cancel(table, "table is dropped");
         table.database.remove(table);
-        store.run("DROP TABLE " + table.stored());
+        if (recoverable) {
+            recycleBin.keep(table);
+        } else {
+            store.run("DROP TABLE " + table.stored());
+        }
     }
 
-    String url(int port) {
-        return (options.tls() == null ? "http://" : "https://") + HOST + ":" + port;
+    String backendUrl() {
+        return "http://" + HOST + ":" + backendPort;
     }
 
     /** Does what Doris's background threads do. */

@@ -28,7 +28,7 @@ record Column(
     /** Reads a column definition. Doris unescapes neither its default nor its comment as it does other strings. */
     static Column parse(Tokens in, Session session) {
         String name = in.name();
-        session.checkColumnName(name);
+        session.names().checkColumn(name);
         ColumnType type = ColumnType.parse(in);
         boolean key = in.take("KEY");
         String aggregation = in.atAny("SUM", "MIN", "MAX", "REPLACE", "REPLACE_IF_NOT_NULL")
@@ -70,8 +70,16 @@ record Column(
         }
         String text = in.atString() ? in.rawString().text() : in.constant();
         // The frontend checks a default, so it is not clamped as a loaded DECIMAL is on 2.1.
-        boolean valid = new Caster(DorisVersion.V4, session.zone()).cast(text, type) != null;
-        DorisError.require(valid, "Invalid default value for type " + type.described() + ": " + text);
+        Caster caster = new Caster(DorisVersion.V4, session.zone());
+        Object value = caster.cast(text, type);
+        DorisError.require(value != null, "Invalid default value for type " + type.described() + ": " + text);
+        // The text is read as a DOUBLE, and a FLOAT must hold that very number.
+        DorisError.require(
+                !(value instanceof Float single) || Double.valueOf(single).equals(caster.cast(text, ColumnType.DOUBLE)),
+                "Default value will loose precision: " + text);
+        DorisError.require(
+                !type.is(ColumnType.Kind.DATETIME) || text.trim().length() > Printer.width(ColumnType.DATE),
+                "date literal [" + text + "] is invalid: errCode = 2, detailMessage = Invalid datetime value: " + text);
         DorisError.require(
                 !type.isText() || type.size() == 0 || text.getBytes(UTF_8).length <= type.size(),
                 "Default value is too long: " + text);

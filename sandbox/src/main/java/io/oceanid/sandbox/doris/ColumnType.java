@@ -177,6 +177,16 @@ record ColumnType(Kind kind, int size, int scale) {
         };
     }
 
+    /** As SHOW COLUMNS prints it, with the version of its storage format. */
+    String versioned() {
+        return switch (kind) {
+            case DECIMAL -> "decimalv3(" + size + "," + scale + ")";
+            case DATE -> "datev2";
+            case DATETIME -> "datetimev2(" + scale + ")";
+            default -> described();
+        };
+    }
+
     /** DATA_TYPE in information_schema. */
     String dataType() {
         return switch (kind) {

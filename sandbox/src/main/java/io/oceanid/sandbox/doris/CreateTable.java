@@ -4,27 +4,39 @@ import static io.oceanid.sandbox.doris.DorisError.require;
 
 import io.oceanid.sandbox.doris.Accounts.Privilege;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** CREATE TABLE. */
 final class CreateTable {
     /** An index whose column is not yet looked up. */
-    record IndexClause(String name, String column, String kind, String definition) {
+    record IndexClause(String name, String column, String kind, String properties, String comment) {
         /** Reads from the column list on. */
-        static IndexClause parse(String name, Tokens in) {
+        static IndexClause parse(String name, Tokens in, DorisVersion version) {
             List<String> columns = in.parenthesized(in::name);
             require(columns.size() == 1, "index can only apply to a single column.");
             String kind = in.take("USING") ? in.next().upper() : "INVERTED";
             require(
                     Set.of("INVERTED", "BITMAP", "NGRAM_BF").contains(kind),
                     "Syntax error: unknown index type " + kind);
-            String properties =
-                    in.take("PROPERTIES") ? " PROPERTIES(" + Printer.properties(in.properties(), ", ") + ")" : "";
-            String comment = in.take("COMMENT") ? " COMMENT " + Printer.quoted(in.string(), "\"") : "";
-            return new IndexClause(name, columns.get(0), kind, properties + comment);
+            Map<String, String> properties = version.choose(new LinkedHashMap<>(), new TreeMap<>());
+            if (in.take("PROPERTIES")) {
+                properties.putAll(in.properties());
+            }
+            if (properties.containsKey("parser")) {
+                properties.putIfAbsent("lower_case", "true");
+                properties.putIfAbsent("support_phrase", "true");
+            }
+            return new IndexClause(
+                    name,
+                    columns.get(0),
+                    kind,
+                    properties.isEmpty() ? "" : " PROPERTIES(" + Printer.properties(properties, ", ") + ")",
+                    in.take("COMMENT") ? in.string() : "");
         }
 
         void addTo(Table table) {
@@ -37,7 +49,8 @@ final class CreateTable {
                     !indexed.type().isFloating() && !indexed.type().is(ColumnType.Kind.JSON),
                     indexed.type().kind() + " is not supported in " + kind + " index. invalid index: " + name);
             table.indexes = Stream.concat(
-                            table.indexes.stream(), Stream.of(new Table.Index(name, indexed.id(), kind, definition)))
+                            table.indexes.stream(),
+                            Stream.of(new Table.Index(name, indexed.id(), kind, properties, comment)))
                     .toList();
         }
     }
@@ -56,7 +69,7 @@ final class CreateTable {
         boolean optional = in.take("IF", "NOT", "EXISTS");
         Session.Name name = session.resolve(in.path());
         session.require(Privilege.CREATE, name);
-        session.checkTableName(name.table());
+        session.names().checkTable(name.table());
         Database database = cluster.database(name.database());
         Table table = in.take("LIKE")
                 ? session.table(in, Privilege.SELECT).like(cluster.nextId(), database, name.table())
@@ -79,7 +92,7 @@ final class CreateTable {
         in.expect("(");
         do {
             if (in.take("INDEX")) {
-                indexes.add(IndexClause.parse(in.name(), in));
+                indexes.add(IndexClause.parse(in.name(), in, cluster.version));
             } else {
                 Column column = Column.parse(in, session);
                 require(Column.find(columns, column.name()).isEmpty(), "Duplicate column name '" + column.name() + "'");

@@ -9,13 +9,15 @@ import java.util.TreeMap;
 
 /** A database: its tables and its load labels. Guarded by the cluster's lock. */
 final class Database {
+    final long id;
     final String name;
     /** Oldest first. */
     final Map<String, Transaction> labels = new LinkedHashMap<>();
 
     private final Map<String, Table> tables;
 
-    Database(String name, boolean namesIgnoreCase) {
+    Database(long id, String name, boolean namesIgnoreCase) {
+        this.id = id;
         this.name = name;
         this.tables =
                 new TreeMap<>(namesIgnoreCase ? String.CASE_INSENSITIVE_ORDER : Comparator.<String>naturalOrder());
@@ -30,7 +32,7 @@ final class Database {
     }
 
     Table table(String table) {
-        return find(table).orElseThrow(() -> new DorisError("Unknown table '" + table + "'"));
+        return find(table).orElseThrow(() -> new DorisError(1051, "Unknown table '" + table + "'"));
     }
 
     void put(Table table, String tableName) {

@@ -14,7 +14,12 @@ final class DorisError extends RuntimeException {
     }
 
     DorisError(int code, String detail) {
-        super("errCode = 2, detailMessage = " + detail);
+        this(code, 2, detail);
+    }
+
+    /** @param internalCode Doris's own number for the kind of error, which opens the message */
+    DorisError(int code, int internalCode, String detail) {
+        super("errCode = " + internalCode + ", detailMessage = " + detail);
         this.code = code;
         this.detail = detail;
     }

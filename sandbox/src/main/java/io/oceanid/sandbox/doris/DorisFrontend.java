@@ -11,7 +11,7 @@ public final class DorisFrontend {
 
     DorisFrontend(Cluster cluster, Consumer<String> statementLog) throws IOException {
         sql = new Port(socket -> SqlConnection.serve(new PacketChannel(socket), cluster, statementLog));
-        http = new Port(HttpExchange.serving(cluster, new FrontendHttp(cluster)));
+        http = new Port(HttpExchange.serving(cluster, cluster.options.httpTls(), new FrontendHttp(cluster)));
         cluster.faults.govern(sql);
         cluster.faults.govern(http);
     }

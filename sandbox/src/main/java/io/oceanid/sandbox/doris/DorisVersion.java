@@ -15,6 +15,11 @@ public enum DorisVersion {
         this.stringLimit = stringLimit;
     }
 
+    /** How loads and swaps say that a table is missing. */
+    String missingTable(String name) {
+        return choose("unknown table", "table not found") + ", tableName=" + name;
+    }
+
     <T> T choose(T on21, T on4) {
         return this == V2_1 ? on21 : on4;
     }

@@ -57,6 +57,7 @@ public final class Faults {
     private String table = "";
     private boolean stalled;
     private boolean schemaChangesHeld;
+    private boolean publishingHeld;
 
     Faults(DorisVersion version) {
         defaultStringLimit = version.stringLimit;
@@ -77,6 +78,15 @@ public final class Faults {
     /** The next loads commit, answer Publish Timeout and become visible a little later. */
     public synchronized void publishTimeout(int loads) {
         remaining.put(Switch.PUBLISH_TIMEOUT, loads);
+    }
+
+    /** While held, a load that answered Publish Timeout stays COMMITTED until its table's next change. */
+    public synchronized void holdPublishing(boolean held) {
+        publishingHeld = held;
+    }
+
+    synchronized boolean publishingHeld() {
+        return publishingHeld;
     }
 
     /** The next loads commit and yet answer Fail, as when the backend's commit call times out. */
@@ -189,6 +199,7 @@ public final class Faults {
         segmentBytes = Long.MAX_VALUE;
         table = "";
         schemaChangesHeld = false;
+        publishingHeld = false;
         resume();
     }
 

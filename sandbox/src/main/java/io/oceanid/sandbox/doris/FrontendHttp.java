@@ -10,9 +10,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** A frontend's HTTP API. As in Doris, errors come with status 200. */
 final class FrontendHttp implements HttpExchange.Handler {
+    private static final int MAX_HEAD_BYTES_ON_4 = 8192;
+    private static final Pattern AMBIGUOUS_ESCAPE = Pattern.compile("(?i)%(2F|25|5C)");
+
     private final Cluster cluster;
 
     FrontendHttp(Cluster cluster) {
@@ -22,7 +26,13 @@ final class FrontendHttp implements HttpExchange.Handler {
     @Override
     public void handle(HttpExchange request) throws IOException {
         Optional<String> user = request.user(cluster);
-        if (request.is("GET", 0, "health")) {
+        // Doris 4's web server refuses the first two by itself, before Doris sees the request.
+        if (cluster.version == DorisVersion.V4 && request.headBytes > MAX_HEAD_BYTES_ON_4) {
+            refuse(request, "431 Request Header Fields Too Large");
+        } else if (cluster.version == DorisVersion.V4
+                && AMBIGUOUS_ESCAPE.matcher(request.rawPath).find()) {
+            refuse(request, "400 Bad Request");
+        } else if (request.is("GET", 0, "health")) {
             request.json(answer("success", 0, Map.of("online_backend_num", 1, "total_backend_num", 1)));
         } else if (user.isEmpty()) {
             request.json(answer("Unauthorized", 401, "Access denied: wrong user name or password"));
@@ -36,6 +46,10 @@ final class FrontendHttp implements HttpExchange.Handler {
             request.json(
                     answer("Not Found", 404, DorisError.notModelled(request.method + " " + request.rawPath).detail));
         }
+    }
+
+    private static void refuse(HttpExchange request, String status) throws IOException {
+        request.send(status + "\r\nContent-Type: text/html", "<h2>HTTP ERROR " + status + "</h2>");
     }
 
     private static Map<String, Object> answer(String message, int code, Object data) {
@@ -73,7 +87,7 @@ final class FrontendHttp implements HttpExchange.Handler {
                 .replace("@", "%40");
         request.send(
                 "307 Temporary Redirect\r\nLocation: "
-                        + cluster.url(cluster.backendPort).replace("://", "://" + credentials + "@") + request.rawPath
+                        + cluster.backendUrl().replace("://", "://" + credentials + "@") + request.rawPath
                         + "?",
                 "");
     }
@@ -98,7 +112,7 @@ final class FrontendHttp implements HttpExchange.Handler {
                     "comment",
                     column.comment(),
                     "aggregation_type",
-                    Show.extra(table, column)));
+                    Describe.aggregation(table, column)));
             if (column.type().is(ColumnType.Kind.DECIMAL)) {
                 fields.put("precision", Integer.toString(column.type().size()));
                 fields.put("scale", Integer.toString(column.type().scale()));

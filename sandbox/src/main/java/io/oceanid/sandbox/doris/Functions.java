@@ -132,7 +132,7 @@ final class Functions {
                     String.format(Locale.ROOT, form.template, operands) + "::" + form.result.engine(), form.result);
         }
         return switch (signature) {
-            case "DATABASE/0", "SCHEMA/0" -> Expr.text(session.database.isEmpty() ? null : session.database);
+            case "DATABASE/0", "SCHEMA/0" -> Expr.text(session.database);
             case "CURRENT_CATALOG/0" -> Expr.text("internal");
             case "CURRENT_USER/0" -> Expr.text(session.cluster.accounts.identity(session.user));
             case "USER/0", "SESSION_USER/0" -> Expr.text("'" + session.user + "'@'" + Cluster.HOST + "'");

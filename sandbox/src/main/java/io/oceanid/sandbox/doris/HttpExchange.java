@@ -21,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One HTTP/1.1 request and its answer. The JDK's server would not do: it decodes headers as Latin-1, answers Expect by
@@ -40,9 +41,13 @@ final class HttpExchange {
     final Map<String, String> parameters = new HashMap<>();
     final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
+    /** The size of the request line and the headers. */
+    final int headBytes;
+
     private final Socket socket;
     private final InputStream in;
     private final Body body;
+    private int lineBytes;
 
     private HttpExchange(Socket socket, InputStream in) throws IOException {
         this.socket = socket;
@@ -66,12 +71,12 @@ final class HttpExchange {
             String[] parts = line.split(":", 2);
             headers.put(parts[0], parts.length == 2 ? parts[1].trim() : "");
         }
+        headBytes = lineBytes;
         body = new Body();
     }
 
-    static Port.Handler serving(Cluster cluster, Handler handler) {
+    static Port.Handler serving(Cluster cluster, @Nullable SSLContext tls, Handler handler) {
         return plain -> {
-            SSLContext tls = cluster.options.tls();
             Socket socket = tls == null ? plain : tls.getSocketFactory().createSocket(plain, null, true);
             InputStream in = new BufferedInputStream(socket.getInputStream(), 1 << 16);
             HttpExchange exchange;
@@ -94,6 +99,7 @@ final class HttpExchange {
             }
             line.write(next);
         }
+        lineBytes += line.size() + 1;
         return line.toString(UTF_8).trim();
     }
 

@@ -142,7 +142,7 @@ final class LoadHeaders {
                     .toList();
         }
         Tokens in = tokens("columns");
-        List<String> fields = in.list(in::name);
+        List<String> fields = in.list(() -> field(in.name()));
         if (in.at("=")) {
             throw notModelled("expressions in the columns header");
         }
@@ -151,5 +151,10 @@ final class LoadHeaders {
             require(Batch.indexOf(fields, fields.get(i)) == i, "Duplicate column: " + fields.get(i));
         }
         return fields;
+    }
+
+    /** Doris 4 leaves the backticks on a name with a dot. It then names no column, and no error says so. */
+    private String field(String name) {
+        return rules.caster().version() == DorisVersion.V4 && name.contains(".") ? "`" + name + "`" : name;
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +28,21 @@ record Partitions(long column, boolean automatic, boolean range, String truncati
                 return values.isEmpty() ? from == null : value != null && values.contains(value);
             }
             return (from == null || compare(from, value) <= 0) && (below == null || compare(value, below) < 0);
+        }
+
+        /** The same test in the store's SQL. */
+        String condition(Column by) {
+            Function<Object, Expr> constant = value -> Expr.constant(value, by.type());
+            if (!values.isEmpty()) {
+                return by.stored() + " IN ("
+                        + Expr.join(values.stream().map(constant).toList()) + ")";
+            }
+            String upper = below == null
+                    ? "true"
+                    : by.stored() + " < " + constant.apply(below).sql();
+            return from == null
+                    ? by.stored() + " IS NULL OR " + upper
+                    : by.stored() + " >= " + constant.apply(from).sql() + " AND " + upper;
         }
     }
 
@@ -74,7 +90,7 @@ record Partitions(long column, boolean automatic, boolean range, String truncati
 
     Partitions add(Tokens in, Column by, Caster caster) {
         String name = in.name();
-        require(parts.stream().noneMatch(part -> part.name.equals(name)), "Duplicate partition name " + name);
+        require(find(name).isEmpty(), "Duplicate partition name " + name);
         in.expect("VALUES");
         Part added;
         if (!range) {
@@ -110,6 +126,26 @@ record Partitions(long column, boolean automatic, boolean range, String truncati
             in.expect(")");
         }
         return value;
+    }
+
+    /** Doris names the one partition of an unpartitioned table after the table; so are those that it made by itself here. */
+    List<String> names(Table table) {
+        return automatic && parts.isEmpty()
+                ? List.of(table.name)
+                : parts.stream().map(Part::name).toList();
+    }
+
+    Optional<Part> find(String name) {
+        return parts.stream().filter(part -> part.name.equals(name)).findFirst();
+    }
+
+    Partitions without(Part dropped) {
+        return new Partitions(
+                column,
+                automatic,
+                range,
+                truncation,
+                parts.stream().filter(part -> !part.equals(dropped)).toList());
     }
 
     boolean accept(@Nullable Object value) {

@@ -47,8 +47,14 @@ final class Printer {
                 : value.scaleByPowerOfTen(-exponent).toPlainString() + String.format(Locale.ROOT, "e%+03d", exponent);
     }
 
+    /** Doris does not escape a backtick in a name. */
     static String name(String name) {
-        return "`" + name.replace("`", "``") + "`";
+        return "`" + name + "`";
+    }
+
+    /** Doris escapes the double quotes of a comment, even when it puts single ones around it. */
+    static String comment(String text, String quote) {
+        return "COMMENT " + quote + text.replace("\"", "\\\"") + quote;
     }
 
     static String names(List<Column> columns) {

@@ -2,7 +2,6 @@ package io.oceanid.sandbox.doris;
 
 import static java.util.Objects.requireNonNull;
 
-import io.oceanid.sandbox.doris.Accounts.Privilege;
 import io.oceanid.sandbox.doris.Result.Field;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -302,6 +301,7 @@ final class Query implements AutoCloseable {
             DorisError.require(in.at("AS") || in.atName(), "Every derived table must have its own alias");
             return relation(inner, "", alias(""), scope);
         }
+        int start = in.position();
         List<String> path = in.path();
         String last = path.get(path.size() - 1);
         if (in.at("(")) {
@@ -315,12 +315,15 @@ final class Query implements AutoCloseable {
         if (name.database().equalsIgnoreCase(Cluster.SYSTEM_DATABASE)) {
             return relation(stage(SystemTables.read(last, session, onlyName())), name.database(), alias(last), scope);
         }
-        session.require(Privilege.SELECT, name);
-        Table table = session.cluster
-                .database(name.database())
-                .find(last)
-                .orElseThrow(() ->
-                        new DorisError("Table [" + last + "] does not exist in database [" + name.database() + "]."));
+        Database database = session.cluster.database(name.database());
+        String base = session.names().baseTable(name.table());
+        if (session.cluster.version == DorisVersion.V4 && database.find(base).isEmpty()) {
+            throw new DorisError(
+                    "Table [" + last + "] does not exist in database [" + database.name + "]." + in.location(start));
+        }
+        Table table = database.table(base);
+        session.names().refuseSystemTable(name.table());
+        session.requireSelect(table);
         return table(table, scope);
     }
 

@@ -83,9 +83,7 @@ final class ScheduledJobs {
         Rows rows = new Rows(
                 "Id Name Definer ExecuteType RecurringStrategy Status ExecuteSql CreateTime SucceedTaskCount FailedTaskCount CanceledTaskCount Comment"
                         + session.cluster.version.choose(
-                                "",
-                                " Properties CurrentOffset EndOffset LoadStatistic ErrorMsg JobRuntimeMsg"
-                                        + " LagBytes LastSourceEventTimestamp LastTaskSuccessTime"));
+                                "", " Properties CurrentOffset EndOffset LoadStatistic ErrorMsg JobRuntimeMsg"));
         checkArguments(arguments, session);
         for (Job job : jobs.values()) {
             if (session.isAdmin()) {
@@ -120,6 +118,8 @@ final class ScheduledJobs {
             throw DorisError.notModelled("materialized views");
         }
         require(type.equalsIgnoreCase("insert") && arguments.size() == 1, "Invalid job metadata query");
-        require(session.cluster.version == DorisVersion.V4 || session.isAdmin(), "only ADMIN priv can operate");
+        require(
+                session.cluster.version == DorisVersion.V4 || session.isAdmin(),
+                "Unexpected exception: only ADMIN priv can operate");
     }
 }

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The jobs that SHOW ALTER TABLE COLUMN lists. Guarded by the cluster's lock. */
 final class SchemaChanges {
+    static final int TIMEOUT_SECONDS = 2_592_000;
+
     private enum State {
         PENDING,
         WAITING_TXN,
@@ -22,6 +24,7 @@ final class SchemaChanges {
         final Table table;
         final String tableName;
         final List<Column> columns;
+        final boolean heavy;
         final Caster caster;
         final Instant created = Instant.now();
         State state = State.PENDING;
@@ -32,11 +35,12 @@ final class SchemaChanges {
 
         String message = "";
 
-        Job(long id, Table table, List<Column> columns, Caster caster) {
+        Job(long id, Table table, List<Column> columns, boolean heavy, Caster caster) {
             this.id = id;
             this.table = table;
             this.tableName = table.name;
             this.columns = columns;
+            this.heavy = heavy;
             this.caster = caster;
         }
 
@@ -61,7 +65,7 @@ final class SchemaChanges {
 
     /** A light change is done on return, and is listed all the same. */
     void submit(long id, Table table, List<Column> columns, boolean heavy, Caster caster) {
-        Job job = new Job(id, table, columns, caster);
+        Job job = new Job(id, table, columns, heavy, caster);
         if (heavy) {
             table.changing = true;
         } else {
@@ -123,10 +127,7 @@ final class SchemaChanges {
         }
         old.values().forEach(dropped -> steps.add("DROP COLUMN " + dropped.stored()));
         steps.forEach(step -> store.run("ALTER TABLE " + table.stored() + " " + step));
-        table.columns = job.columns;
-        table.indexes = table.indexes.stream()
-                .filter(index -> !old.containsKey(index.column()))
-                .toList();
+        table.setColumns(job.columns);
         job.end(State.FINISHED, "");
     }
 
@@ -134,7 +135,9 @@ final class SchemaChanges {
         Rows rows = new Rows(
                 "JobId TableName CreateTime FinishTime IndexName IndexId OriginIndexId SchemaVersion TransactionId State Msg Progress Timeout");
         for (Job job : jobs) {
-            if (job.table.database.equals(database)) {
+            if (job.table.database.equals(database)
+                    && session.cluster.accounts.has(
+                            session.user, Accounts.Privilege.ALTER, database.name, job.tableName)) {
                 rows.add(
                         job.id,
                         job.tableName,
@@ -148,7 +151,7 @@ final class SchemaChanges {
                         job.state,
                         job.message,
                         job.state == State.RUNNING ? "0/1" : null,
-                        2_592_000);
+                        job.heavy ? TIMEOUT_SECONDS : 1);
             }
         }
         return rows;

@@ -18,8 +18,6 @@ import java.util.concurrent.Semaphore;
 final class Session {
     record Name(String database, String table) {}
 
-    private static final String COLUMN_TAIL = ".a-zA-Z0-9_+,/?@#$%^&*";
-
     final Cluster cluster;
     final long id;
     final String user;
@@ -107,6 +105,31 @@ final class Session {
         return cluster.accounts.has(user, Privilege.ADMIN, Accounts.ANY, Accounts.ANY);
     }
 
+    /** Some statements are refused by their own name, and not by the privilege that they need. */
+    void require(Privilege privilege, Name name, String command) {
+        if (!cluster.accounts.has(user, privilege, name.database, name.table)) {
+            throw commandDenied(command, name.database + ": " + name.table);
+        }
+    }
+
+    private DorisError commandDenied(String command, String table) {
+        return new DorisError(
+                1142,
+                command + " command denied to user '" + user + "'@'" + Cluster.HOST + "' for table '" + table + "'");
+    }
+
+    void requireSelect(Table table) {
+        if (cluster.accounts.has(user, Privilege.SELECT, table.database.name, table.name)) {
+            return;
+        }
+        throw cluster.version.choose(
+                commandDenied("SELECT", table.database.name + "." + table.name),
+                new DorisError("Permission denied: user [" + cluster.accounts.identity(user)
+                        + "] does not have privilege for [priv predicate: OR, Admin_priv,Select_priv] command on [internal].["
+                        + table.database.name + "].[" + table.name + "].["
+                        + table.columns.get(0).name() + "]"));
+    }
+
     /** Reads a table's name and finds the table. */
     Table table(Tokens in, Privilege needed) {
         Name name = resolve(in.path());
@@ -114,10 +137,17 @@ final class Session {
         return cluster.database(name.database).table(name.table);
     }
 
+    /** As {@link #table(Tokens, Privilege)}, for a statement that is refused by its own name. */
+    Table table(Tokens in, Privilege needed, String command) {
+        Name name = resolve(in.path());
+        require(needed, name, command);
+        return cluster.database(name.database).table(name.table);
+    }
+
     /** Finds a table on which the user has any privilege. */
-    Table shownTable(Name name) {
+    Table shownTable(Name name, String command) {
         if (!cluster.accounts.sees(user, name.database, name.table)) {
-            require(Privilege.SELECT, name);
+            require(Privilege.SELECT, name, command);
         }
         return cluster.database(name.database).table(name.table);
     }
@@ -134,39 +164,7 @@ final class Session {
                 .toList();
     }
 
-    private String plainName() {
-        String letters = enabled(Variables.UNICODE_NAMES) ? "\\p{L}" : "a-zA-Z";
-        return "[" + letters + "][" + letters + "0-9_-]*";
-    }
-
-    void checkDatabaseName(String name) {
-        check("database", name, 64, plainName());
-    }
-
-    void checkTableName(String name) {
-        check(
-                "table",
-                name,
-                64,
-                cluster.version.choose(
-                        plainName(), enabled(Variables.UNICODE_NAMES) ? "(?s).*\\S" : "[a-zA-Z0-9_$-]+"));
-    }
-
-    void checkColumnName(String name) {
-        String on21 = enabled(Variables.UNICODE_NAMES)
-                ? "[_a-zA-Z@0-9\\p{L}][" + COLUMN_TAIL + "\\p{L}-]*"
-                : "[_a-zA-Z@0-9\\s/][" + COLUMN_TAIL + "\"\\s:-]*";
-        check(
-                "column",
-                name,
-                256,
-                cluster.version.choose("(?!mv_|mva_|__doris_shadow_)" + on21, "(?is)(?!__DORIS_).*\\S"));
-    }
-
-    private static void check(String what, String name, int longest, String pattern) {
-        DorisError.require(
-                name.length() <= longest && name.matches(pattern),
-                "Incorrect " + what + " name '" + name + "'. It must match '" + pattern + "' in at most " + longest
-                        + " characters");
+    Names names() {
+        return new Names(cluster.version, enabled(Variables.UNICODE_NAMES));
     }
 }

@@ -22,8 +22,7 @@ final class Show {
 
     Rows run() {
         if (in.takeAny("DESC", "DESCRIBE")) {
-            Table table = session.shownTable(session.resolve(in.path()));
-            return in.take("ALL") ? describeAll(table) : describe(table);
+            return Describe.run(in, session);
         }
         in.expect("SHOW");
         boolean full = in.take("FULL");
@@ -37,11 +36,23 @@ final class Show {
             case "INDEX", "INDEXES", "KEYS" -> indexes();
             case "CREATE" -> create();
             case "ALTER" -> {
-                in.expect("TABLE", "COLUMN");
+                in.expect("TABLE");
+                if (in.take("MATERIALIZED", "VIEW") || in.take("ROLLUP")) {
+                    yield cluster.views.show(database(), session);
+                }
+                in.expect("COLUMN");
                 yield cluster.schemaChanges.show(database(), session);
             }
             case "VARIABLES" -> variables(global ? cluster.globals : session.variables);
-            case "GRANTS" -> grants();
+            case "GRANTS" -> cluster.accounts.show(in, session);
+            case "FILE" -> {
+                database();
+                yield new Rows("Id DbName Catalog FileName FileSize IsContent MD5");
+            }
+            case "CATALOG" -> {
+                in.expect("RECYCLE", "BIN");
+                yield cluster.recycleBin.show(session);
+            }
             case "FRONTENDS" -> SystemTables.frontends(session);
             case "BACKENDS" -> SystemTables.backends(session);
             case "PROCESSLIST" -> processes();
@@ -50,8 +61,9 @@ final class Show {
         };
     }
 
+    /** A listing is not refused to a user who has no privilege in the database; it is empty. */
     private Database database() {
-        return session.open(in.takeAny("FROM", "IN") ? Session.databaseName(in) : session.currentDatabase());
+        return cluster.database(in.takeAny("FROM", "IN") ? Session.databaseName(in) : session.currentDatabase());
     }
 
     private Predicate<String> like(boolean ignoreCase) {
@@ -93,58 +105,15 @@ final class Show {
         return rows;
     }
 
-    private static Rows describe(Table table) {
-        Rows rows = new Rows("Field Type Null Key Default Extra");
-        for (Column column : table.visible()) {
-            rows.add(
-                    column.name(),
-                    column.type().described(),
-                    column.nullable() ? "Yes" : "No",
-                    column.key(),
-                    column.defaultText(),
-                    extra(table, column));
-        }
-        return rows;
-    }
-
-    private static Rows describeAll(Table table) {
-        Rows rows = new Rows(
-                "IndexName IndexKeysType Field Type InternalType Null Key Default Extra Visible DefineExpr WhereClause");
-        for (Column column : table.visible()) {
-            boolean first = column.equals(table.columns.get(0));
-            rows.add(
-                    first ? table.name : "",
-                    first ? table.keysType() : "",
-                    column.name(),
-                    column.type().described(),
-                    column.type().described(),
-                    column.nullable() ? "Yes" : "No",
-                    column.key(),
-                    column.defaultText(),
-                    extra(table, column),
-                    true,
-                    "",
-                    "");
-        }
-        return rows;
-    }
-
-    static String extra(Table table, Column column) {
-        if (column.key() || table.model == Table.Model.AGGREGATE) {
-            return column.aggregation();
-        }
-        return table.model == Table.Model.UNIQUE && !table.enabled("enable_unique_key_merge_on_write")
-                ? "REPLACE"
-                : "NONE";
-    }
-
     private Table tableFrom() {
         if (!in.takeAny("FROM", "IN")) {
             throw in.unexpected();
         }
         List<String> path = in.path();
-        return session.shownTable(session.resolve(
-                in.takeAny("FROM", "IN") ? List.of(Session.databaseName(in), path.get(path.size() - 1)) : path));
+        return session.shownTable(
+                session.resolve(
+                        in.takeAny("FROM", "IN") ? List.of(Session.databaseName(in), path.get(path.size() - 1)) : path),
+                "SHOW");
     }
 
     private Rows columns(boolean full) {
@@ -157,11 +126,11 @@ final class Show {
         for (Column column : table.visible()) {
             List<@Nullable String> row = new ArrayList<>(Arrays.asList(
                     column.name(),
-                    column.type().described(),
+                    column.type().versioned(),
                     column.nullable() ? "YES" : "NO",
                     column.key() ? "YES" : "NO",
                     column.defaultText(),
-                    extra(table, column),
+                    Describe.aggregation(table, column),
                     "",
                     column.comment()));
             if (full) {
@@ -201,7 +170,7 @@ final class Show {
             return new Rows(List.of("Database", "Create Database")).add(name, "CREATE DATABASE " + Printer.name(name));
         }
         in.expect("TABLE");
-        Table table = session.shownTable(session.resolve(in.path()));
+        Table table = session.shownTable(session.resolve(in.path()), "SHOW CREATE TABLE");
         return new Rows(List.of("Table", "Create Table")).add(table.name, table.createStatement(cluster.version));
     }
 
@@ -215,14 +184,6 @@ final class Show {
             }
         });
         return rows;
-    }
-
-    private Rows grants() {
-        String user = in.take("FOR") ? Accounts.userName(in) : session.user;
-        if (!user.equals(session.user)) {
-            cluster.accounts.require(session.user, Accounts.Privilege.GRANT, Accounts.ANY, Accounts.ANY);
-        }
-        return cluster.accounts.show(user);
     }
 
     private Rows processes() {

@@ -57,7 +57,7 @@ final class SqlConnection {
                 UTF8,
                 usual.status(),
                 usual.plugin());
-        HandshakeResponse response = Login.greet(client, greeting, cluster.options.tls());
+        HandshakeResponse response = Login.greet(client, greeting, cluster.options.sqlTls());
         byte[] proof = Login.nativeProof(client, greeting, response);
         Session session;
         try {
@@ -93,7 +93,9 @@ final class SqlConnection {
             try {
                 answer(packet);
             } catch (DorisError e) {
-                client.write(new ServerError(e.code, e.code == 1105 ? "HY000" : "42000", String.valueOf(e.getMessage()))
+                // Doris 4 gives every refusal of a statement the same code.
+                int code = Command.of(packet) == Command.QUERY ? cluster.version.choose(e.code, 1105) : e.code;
+                client.write(new ServerError(code, code == 1105 ? "HY000" : "42000", String.valueOf(e.getMessage()))
                         .toPacket());
             } catch (RuntimeException e) {
                 LOG.error("The Doris stand-in failed", e);

@@ -1,6 +1,7 @@
 package io.oceanid.sandbox.doris;
 
 import io.oceanid.sandbox.doris.Accounts.Privilege;
+import java.util.List;
 
 /** Runs one statement: the small ones here, the rest by handing them on. */
 final class Statements {
@@ -40,7 +41,10 @@ final class Statements {
         }
         if (in.take("SET")) {
             Variables.set(in, query, session);
-        } else if (!cluster.accounts.execute(in, session) && !cluster.jobs.execute(in, session) && !define()) {
+        } else if (!cluster.accounts.execute(in, session)
+                && !cluster.jobs.execute(in, session)
+                && !cluster.views.execute(in, session)
+                && !define()) {
             control();
         }
         return new Result.Done(0);
@@ -61,12 +65,9 @@ final class Statements {
         } else if (in.take("DROP", "TABLE")) {
             dropTable();
         } else if (in.take("TRUNCATE", "TABLE")) {
-            Table table = session.table(in, Privilege.LOAD);
-            in.take("FORCE");
-            in.end();
-            table.requireNormal();
-            cluster.transactions.invalidate(table);
-            cluster.store.run("TRUNCATE " + table.stored());
+            truncate();
+        } else if (in.take("RECOVER")) {
+            cluster.recycleBin.recover(in, session);
         } else {
             return false;
         }
@@ -117,10 +118,9 @@ final class Statements {
         boolean optional = in.take("IF", "NOT", "EXISTS");
         String name = Session.databaseName(in);
         in.end();
-        session.checkDatabaseName(name);
+        session.names().checkDatabase(name);
         session.require(Privilege.CREATE, new Session.Name(name, Accounts.ANY));
-        if (cluster.databases.putIfAbsent(name, new Database(name, cluster.options.lowerCaseTableNames() != 0)) != null
-                && !optional) {
+        if (!cluster.createDatabase(name) && !optional) {
             throw new DorisError(1007, "Can't create database '" + name + "'; database exists");
         }
     }
@@ -128,13 +128,17 @@ final class Statements {
     private void dropDatabase() {
         boolean optional = in.take("IF", "EXISTS");
         String name = Session.databaseName(in);
-        in.take("FORCE");
+        boolean force = in.take("FORCE");
         in.end();
         session.require(Privilege.DROP, new Session.Name(name, Accounts.ANY));
-        DorisError.require(!name.equals(Cluster.SYSTEM_DATABASE), "Access denied to database '" + name + "'");
-        Database database = cluster.databases.remove(name);
+        DorisError.require(!Cluster.BUILT_IN_DATABASES.contains(name), "Access denied to database '" + name + "'");
+        Database database = cluster.databases.get(name);
         if (database != null) {
-            database.tables().forEach(cluster::drop);
+            if (!force) {
+                requirePublished(database.tables(), "database", name);
+            }
+            database.tables().forEach(table -> cluster.drop(table, false));
+            cluster.databases.remove(name);
         } else if (!optional) {
             throw new DorisError(1008, "Can't drop database '" + name + "'; database doesn't exist");
         }
@@ -153,7 +157,38 @@ final class Statements {
                     force || !table.changing,
                     "The table [" + table.name
                             + "]'s state is SCHEMA_CHANGE, cannot be dropped. please cancel the operation on olap table firstly. If you want to forcibly drop(cannot be recovered), please use \"DROP table FORCE\".");
-            cluster.drop(table);
+            if (force) {
+                cluster.recycleBin.listErased(table);
+            } else {
+                requirePublished(List.of(table), "table", table.name);
+            }
+            cluster.drop(table, !force);
+        }
+    }
+
+    private void requirePublished(List<Table> tables, String kind, String name) {
+        DorisError.require(
+                tables.stream().noneMatch(cluster.transactions::awaitsPublishing),
+                "There are still some transactions in the COMMITTED state waiting to be completed. The " + kind + " ["
+                        + name
+                        + "] cannot be dropped. If you want to forcibly drop(cannot be recovered), please use \"DROP "
+                        + kind + " FORCE\".");
+    }
+
+    private void truncate() {
+        Session.Name name = session.resolve(in.path());
+        // 2.1 keeps nothing of the old rows, and has no FORCE here.
+        boolean recycled = cluster.version == DorisVersion.V4 && !in.take("FORCE");
+        in.end();
+        session.require(Privilege.LOAD, name);
+        Table table = cluster.database(name.database()).table(name.table());
+        table.requireNormal();
+        cluster.transactions.invalidate(table);
+        cluster.store.run("TRUNCATE " + table.stored());
+        if (recycled) {
+            table.partitions
+                    .names(table)
+                    .forEach(partition -> cluster.recycleBin.listPartition(table, partition, cluster.nextId()));
         }
     }
 }

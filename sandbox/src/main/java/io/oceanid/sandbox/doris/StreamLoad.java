@@ -146,8 +146,7 @@ final class StreamLoad {
         DorisError.require(cluster.databases.containsKey(databaseName), "unknown database, database=" + databaseName);
         return cluster.database(databaseName)
                 .find(tableName)
-                .orElseThrow(() -> new DorisError(
-                        cluster.version.choose("unknown table", "table not found") + ", tableName=" + tableName));
+                .orElseThrow(() -> new DorisError(cluster.version.missingTable(tableName)));
     }
 
     private void labelTaken(Transaction holder) {

@@ -1,5 +1,7 @@
 package io.oceanid.sandbox.doris;
 
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -13,6 +15,7 @@ final class SystemTables {
             case "schemata" -> schemata(session);
             case "tables" -> tables(session, shown(session, onlyName));
             case "columns" -> columns(shown(session, onlyName));
+            case "metadata_name_ids" -> ids(shown(session, onlyName));
             default -> throw DorisError.notModelled("information_schema." + name);
         };
     }
@@ -30,6 +33,13 @@ final class SystemTables {
                 .toList();
     }
 
+    private static Rows ids(List<Table> tables) {
+        Rows rows =
+                new Rows("CATALOG_ID:BIGINT CATALOG_NAME DATABASE_ID:BIGINT DATABASE_NAME TABLE_ID:BIGINT TABLE_NAME");
+        tables.forEach(table -> rows.add(0, "internal", table.database.id, table.database.name, table.id, table.name));
+        return rows;
+    }
+
     private static Rows tables(Session session, List<Table> tables) {
         Rows rows = new Rows("""
                 TABLE_CATALOG TABLE_SCHEMA TABLE_NAME TABLE_TYPE ENGINE VERSION:BIGINT ROW_FORMAT TABLE_ROWS:BIGINT
@@ -37,9 +47,11 @@ final class SystemTables {
                 AUTO_INCREMENT:BIGINT CREATE_TIME:DATETIME UPDATE_TIME:DATETIME CHECK_TIME:DATETIME TABLE_COLLATION
                 CHECKSUM:BIGINT CREATE_OPTIONS TABLE_COMMENT
                 """);
+        // The backend of 2.1 prints these times at +08:00, whatever the session's zone.
+        ZoneId zone = session.cluster.version.choose(ZoneOffset.ofHours(8), session.zone());
         for (Table table : tables) {
+            String created = Printer.text(table.created.atZone(zone).toLocalDateTime(), ColumnType.DATETIME);
             // Doris's sizes lag by up to a minute, so nothing may rely on them; here they never catch up.
-            String created = session.time(table.created, 0);
             rows.add(
                     "internal",
                     table.database.name,

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What the frontend knows about a table. Guarded by the cluster's lock; the lists are replaced, never changed. */
 final class Table {
@@ -14,8 +15,18 @@ final class Table {
         AGGREGATE
     }
 
-    /** @param definition what SHOW CREATE TABLE prints after the column */
-    record Index(String name, long column, String kind, String definition) {}
+    /** @param properties as SHOW CREATE TABLE prints them */
+    record Index(String name, long column, String kind, String properties, String comment) {}
+
+    /** A synchronous materialized view. */
+    record View(String name, List<ViewColumn> columns) {
+        boolean holds(Column column) {
+            return columns.stream().anyMatch(shown -> shown.source == column.id());
+        }
+    }
+
+    /** @param source the id of the table's column */
+    record ViewColumn(String name, long source) {}
 
     final long id;
     final Database database;
@@ -25,6 +36,7 @@ final class Table {
     String comment = "";
     List<Column> columns;
     List<Index> indexes = List.of();
+    List<View> views = List.of();
     /** Empty for RANDOM. */
     List<Long> hashColumns = List.of();
 
@@ -96,6 +108,19 @@ final class Table {
         return Boolean.parseBoolean(properties.get(property));
     }
 
+    /** Indexes and properties follow a column that is renamed or dropped. */
+    void setColumns(List<Column> changed) {
+        TableProperties.follow(this, changed);
+        indexes = indexes.stream()
+                .filter(index -> changed.stream().anyMatch(column -> column.id() == index.column))
+                .toList();
+        columns = changed;
+    }
+
+    Optional<View> viewHolding(Column column) {
+        return views.stream().filter(view -> view.holds(column)).findFirst();
+    }
+
     void requireNormal() {
         DorisError.require(
                 !changing, "Table[" + name + "]'s state(SCHEMA_CHANGE) is not NORMAL. Do not allow doing ALTER ops");
@@ -109,17 +134,18 @@ final class Table {
                     + (column.aggregation().isEmpty() ? "" : " " + column.aggregation())
                     + (column.nullable() ? " NULL" : " NOT NULL")
                     + (column.defaultText() == null ? "" : " DEFAULT " + defaultText)
-                    + (column.comment().isEmpty()
-                            ? ""
-                            : " COMMENT " + Printer.quoted(column.comment(), version.choose("'", "\""))));
+                    + (column.comment().isEmpty() ? "" : " " + Printer.comment(column.comment(), "\"")));
         }
         for (Index index : indexes) {
             elements.add("INDEX " + index.name() + " " + Printer.names(List.of(column(index.column()))) + " USING "
-                    + index.kind() + index.definition());
+                    + index.kind() + index.properties()
+                    + (index.comment().isEmpty()
+                            ? ""
+                            : " " + Printer.comment(index.comment(), version.choose("'", "\""))));
         }
         return "CREATE TABLE " + Printer.name(name) + " (\n  " + String.join(",\n  ", elements) + "\n) ENGINE=OLAP\n"
                 + model + " KEY" + Printer.names(keys()) + "\n"
-                + (comment.isEmpty() ? "" : "COMMENT " + Printer.quoted(comment, "'") + "\n")
+                + (comment.isEmpty() ? "" : Printer.comment(comment, "'") + "\n")
                 + partitions.clause(this)
                 + "DISTRIBUTED BY "
                 + (hashColumns.isEmpty()
@@ -127,6 +153,7 @@ final class Table {
                         : "HASH"
                                 + Printer.names(
                                         hashColumns.stream().map(this::column).toList()))
-                + " BUCKETS " + buckets + "\nPROPERTIES (\n" + Printer.properties(properties, ",\n") + "\n);";
+                + " BUCKETS " + buckets + "\nPROPERTIES (\n" + Printer.properties(TableProperties.shown(this), ",\n")
+                + "\n);";
     }
 }

@@ -41,6 +41,13 @@ final class Tokens {
         return position;
     }
 
+    /** Where a token stands, as Doris's planner writes it in an error. */
+    String location(int token) {
+        int start = tokens.get(token).start();
+        long line = 1 + source.chars().limit(start).filter(c -> c == '\n').count();
+        return "(line " + line + ", pos " + (start - source.lastIndexOf('\n', start) - 1) + ")";
+    }
+
     void seek(int to) {
         position = to;
     }

@@ -113,6 +113,10 @@ final class Transactions {
         return unfinished.stream().filter(load -> load.table.equals(table)).toList();
     }
 
+    boolean awaitsPublishing(Table table) {
+        return unfinished(table).stream().anyMatch(load -> load.state == State.COMMITTED);
+    }
+
     int commits(String database, String table) {
         return commits.count(List.of(database, table));
     }
@@ -121,7 +125,7 @@ final class Transactions {
         for (Transaction load : List.copyOf(unfinished)) {
             if (load.due.isBefore(Instant.now())) {
                 abort(load);
-                if (load.state == State.COMMITTED) {
+                if (load.state == State.COMMITTED && !faults.publishingHeld()) {
                     publishAll(load.table);
                 }
             }

@@ -26,7 +26,7 @@ final class Variables {
             exec_mem_limit=2147483648 init_connect= insert_timeout=14400 interactive_timeout=3600
             max_allowed_packet=16777216 max_execution_time=900000 net_buffer_length=16384 net_read_timeout=600
             net_write_timeout=600 performance_schema=OFF query_cache_size=1048576 query_cache_type=0 query_timeout=900
-            show_hidden_columns=false sql_auto_is_null=false sql_dialect=doris sql_mode=ONLY_FULL_GROUP_BY
+            show_hidden_columns=false sql_auto_is_null=false sql_dialect=doris
             sql_safe_updates=0 sql_select_limit=9223372036854775807 system_time_zone=Asia/Shanghai time_zone=Asia/Shanghai
             transaction_isolation=REPEATABLE-READ transaction_read_only=false tx_isolation=REPEATABLE-READ
             tx_read_only=false wait_timeout=28800
@@ -43,6 +43,7 @@ final class Variables {
         values.put("version", MYSQL_VERSION);
         values.put("version_comment", version.comment);
         values.put("lower_case_table_names", Integer.toString(options.lowerCaseTableNames()));
+        values.put("sql_mode", version.choose("", "ONLY_FULL_GROUP_BY"));
         values.put(UNICODE_NAMES, version.choose("false", "true"));
         return values;
     }

@@ -27,7 +27,7 @@ final class Writes {
         if (!verb.is("UPDATE")) {
             in.expect(verb.is("INSERT") ? "INTO" : "FROM");
         }
-        Table table = session.table(in, Privilege.LOAD);
+        Table table = session.table(in, Privilege.LOAD, "LOAD");
         session.cluster.transactions.publishAll(table);
         return verb.is("INSERT") ? insert(table) : verb.is("UPDATE") ? update(table) : delete(table);
     }
@@ -59,6 +59,10 @@ final class Writes {
 
     private long update(Table table) {
         DorisError.require(table.model == Table.Model.UNIQUE, "Only unique table could be updated.");
+        if (session.cluster.version == DorisVersion.V4 && !table.views.isEmpty()) {
+            throw new DorisError("Unknown column '"
+                    + table.views.get(0).columns().get(0).name() + "' in '" + table.name + "' in PROJECT clause");
+        }
         Scope scope = new Scope(null);
         String from = query.table(table, scope);
         List<Expr> values =

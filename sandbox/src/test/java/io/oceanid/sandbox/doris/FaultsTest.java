@@ -58,6 +58,17 @@ class FaultsTest {
     }
 
     @Test
+    void aTableCannotBeDroppedWhileALoadAwaitsPublishing() throws Exception {
+        faults.holdPublishing(true);
+        faults.publishTimeout(1);
+        status("a");
+        assertThatThrownBy(() -> client.sql("DROP TABLE t")).hasMessageContaining("in the COMMITTED state");
+        faults.holdPublishing(false);
+        await().until(() -> client.state("a"), "VISIBLE"::equals);
+        client.sql("DROP TABLE t");
+    }
+
+    @Test
     void anOverloadedTabletAbortsTheLoad() throws Exception {
         faults.tooManyVersions(1);
         assertThat(client.load("{'k':1}", "label: a").get("Message").asText()).startsWith("[E-235]");

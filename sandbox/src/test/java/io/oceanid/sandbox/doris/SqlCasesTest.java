@@ -12,12 +12,13 @@ import org.junit.jupiter.api.TestFactory;
 
 /**
  * Plays the files under doris/ in both modes. A line is a statement, then after "=>" its rows (cells between bars, rows
- * between semicolons) or after "=!" a part of its error. "2.1:" or "4:" before a line confines it to that mode.
+ * between semicolons), after "=~" a part of them, or after "=!" a part of its error.
+ * "2.1:" or "4:" before a line confines it to that mode.
  */
 class SqlCasesTest {
     @TestFactory
     Stream<DynamicTest> casesHoldInBothModes() {
-        return Stream.of("create", "alter", "query", "write", "session")
+        return Stream.of("create", "alter", "query", "write", "session", "views", "recycle")
                 .flatMap(file -> Stream.of(DorisVersion.values())
                         .map(version -> DynamicTest.dynamicTest(file + " on " + version, () -> play(file, version))));
     }
@@ -38,12 +39,16 @@ class SqlCasesTest {
                         .isEmpty());
                 continue;
             }
-            String[] parts = line.split(" =[>!]( |$)", 2);
+            String[] parts = line.split(" =[>~!]( |$)", 2);
             String wanted = parts.length == 2 ? parts[1] : "";
             try {
-                softly.assertThat(String.join("; ", client.sql(parts[0])))
-                        .as(line)
-                        .isEqualTo(line.contains(" =! ") ? "an error" : wanted);
+                var rows = softly.assertThat(String.join("; ", client.sql(parts[0])))
+                        .as(line);
+                if (line.contains(" =~ ")) {
+                    rows.contains(wanted);
+                } else {
+                    rows.isEqualTo(line.contains(" =! ") ? "an error" : wanted);
+                }
             } catch (SQLException e) {
                 softly.assertThat(e.getMessage()).as(line).contains(line.contains(" =! ") ? wanted : "no error");
             }

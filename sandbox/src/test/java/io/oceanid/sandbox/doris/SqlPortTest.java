@@ -92,8 +92,9 @@ class SqlPortTest {
         client.sql("GRANT SELECT_PRIV ON " + client.database + ".* TO 'ana'@'%'");
         assertThatThrownBy(() -> connect(client, "", "ana", "wrong")).hasMessageContaining("using password: YES");
         try (Connection ana = connect(client, "", "ana", "pw")) {
-            for (String sql : List.of(
-                    "INSERT INTO t VALUES (1)", "TRUNCATE TABLE t", "DROP TABLE t", "SHOW BACKENDS", "CREATE ROLE r")) {
+            assertThatThrownBy(() -> Client.sql(ana, "INSERT INTO t VALUES (1)"))
+                    .hasMessageContaining("LOAD command denied");
+            for (String sql : List.of("TRUNCATE TABLE t", "DROP TABLE t", "SHOW BACKENDS", "CREATE ROLE r")) {
                 assertThatThrownBy(() -> Client.sql(ana, sql)).hasMessageContaining("Access denied");
             }
             assertThat(client.load("{'k':1}", Client.basic("ana", "pw")).toString())
@@ -107,6 +108,22 @@ class SqlPortTest {
                     .contains("internal." + client.database + ": Select_priv,Load_priv; ");
             client.sql("REVOKE SELECT_PRIV ON " + client.database + ".* FROM ana");
             assertThatThrownBy(() -> Client.sql(ana, "SELECT * FROM t")).hasMessageContaining("SELECT command denied");
+        }
+    }
+
+    @Test
+    void theRightToGrantShowsNoDatabase() throws Exception {
+        Client client = Client.of(DorisVersion.V4).table("k INT");
+        client.sql("CREATE USER clerk IDENTIFIED BY 'pw'");
+        client.sql("GRANT GRANT_PRIV ON *.*.* TO clerk");
+        try (Connection clerk = DriverManager.getConnection(
+                "jdbc:mysql://" + client.doris.host() + ":" + client.doris.queryPort(), "clerk", "pw")) {
+            assertThat(Client.sql(clerk, "SHOW DATABASES")).containsExactly("information_schema", "mysql");
+            assertThat(Client.sql(clerk, "SHOW TABLES FROM " + client.database)).isEmpty();
+            assertThatThrownBy(() -> Client.sql(clerk, "SHOW TABLES FROM nowhere"))
+                    .hasMessageContaining("Unknown database");
+            assertThatThrownBy(() -> Client.sql(clerk, "SHOW GRANTS FOR clerk@'10.%'"))
+                    .hasMessageContaining("does not exist");
         }
     }
 
@@ -176,6 +193,16 @@ class SqlPortTest {
                 assertThat(new String(socket.getInputStream().readNBytes(12), UTF_8))
                         .isEqualTo("HTTP/1.1 200");
             }
+            assertThat(client.http(doris.backendPort(), "GET /api/health", new byte[0], List.of()))
+                    .startsWith("HTTP/1.1 200");
+        }
+        SSLContext serving = DorisOptions.serving(keys, "secret");
+        try (DorisStandIn doris =
+                DorisStandIn.start(dir, DorisVersion.V4, DorisOptions.defaults().withSqlTls(serving))) {
+            Client client = new Client(doris);
+            connect(client, "sslMode=REQUIRED", "root", doris.password()).close();
+            assertThat(client.http(doris.httpPort(), "GET /api/health", new byte[0], List.of()))
+                    .startsWith("HTTP/1.1 200");
         }
     }
 }

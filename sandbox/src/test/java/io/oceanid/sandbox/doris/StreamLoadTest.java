@@ -74,6 +74,30 @@ class StreamLoadTest {
                 .contains("UNIQUE_KEYS", "is_key");
     }
 
+    @ParameterizedTest
+    @CsvSource({"t, 7000, 307", "t, 8200, 431", "a%2Fb, 1, 400", "a%25, 1, 400", "a%5cb, 1, 400", "a%20b, 1, 307"})
+    void theFrontendOf4RefusesLongHeadersAndAmbiguousPaths(String table, int headerBytes, int on4) throws Exception {
+        for (DorisVersion version : DorisVersion.values()) {
+            Client client = Client.of(version);
+            assertThat(client.http(
+                            client.doris.httpPort(),
+                            "PUT /api/" + client.database + "/" + table + "/_stream_load",
+                            new byte[1],
+                            List.of("Expect: 100-continue", "columns: " + "c".repeat(headerBytes))))
+                    .startsWith("HTTP/1.1 " + version.choose(307, on4));
+        }
+    }
+
+    @Test
+    void version4LoadsNullForADottedNameInTheColumnsHeader() throws Exception {
+        for (DorisVersion version : DorisVersion.values()) {
+            Client client = Client.of(version).table("k INT, `x.y` INT");
+            client.load("{'k':1,'x.y':5}", STRICT, "columns: `k`,`x.y`");
+            client.load("{'k':2,'x.y':6}", STRICT, SIGN);
+            assertThat(client.rows()).containsExactly(version.choose("1|5", "1|NULL"), "2|6");
+        }
+    }
+
     @Test
     void oneFilteredRowFailsTheLoadAndFreesItsLabel() throws Exception {
         Client client = Client.of(V2_1).table("k INT");
