@@ -85,7 +85,7 @@ class TlsTest {
     /** Loads through a frontend that names its backend with http, and with a password that no URI allows. */
     private static void loadRedirectedTo(int port, String table) throws IOException {
         HttpsServer frontend = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        frontend.setHttpsConfigurator(new HttpsConfigurator(options.tls()));
+        frontend.setHttpsConfigurator(new HttpsConfigurator(options.httpTls()));
         frontend.createContext("/", exchange -> {
             exchange.getRequestBody().readAllBytes();
             exchange.getResponseHeaders()
