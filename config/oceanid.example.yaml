@@ -27,8 +27,13 @@ doris:
   # The service account. It loads and alters the target tables and reads other accounts' grants.
   user: oceanid
   password: "${DORIS_PASSWORD}"
-  # TLS for SQL and Stream Load. Without ca_file, the JVM's trust store decides.
+  # TLS to the SQL port, which needs enable_ssl in fe.conf. It does not cover loads.
   # tls: true
+  # TLS to the frontends' HTTP port, which needs enable_https. Give their https_port (8050) as http_port.
+  # http_tls: true
+  # TLS for the loads themselves. Backends have none, so this needs a proxy before each.
+  # backend_tls: true
+  # Without ca_file, the JVM's trust store decides.
   # ca_file: doris-ca.pem
 
 # An account that can see and control every job while Doris is down. Pick a name that Doris does not use.

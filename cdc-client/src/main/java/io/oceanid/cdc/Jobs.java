@@ -111,7 +111,7 @@ public final class Jobs {
                 TableDraft draft = edit.table(state.name());
                 draft.leave(Phase.WAITING, "RESYNC JOB asked for it");
                 draft.ownership = Ownership.HANDED;
-                draft.targetCreated = null;
+                draft.targetId = null;
                 draft.question = "";
             }
             edit.job().oneInstant = table == null;

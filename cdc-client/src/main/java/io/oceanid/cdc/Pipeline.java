@@ -112,7 +112,7 @@ public final class Pipeline {
                 BatchLoader.PARALLEL_LOADS + spec.snapshot().parallelism(),
                 doris.guard());
         ledger.commit(edit -> {
-            created.tables().forEach((name, table) -> edit.table(name).targetCreated = table.targetCreated());
+            created.tables().forEach((name, table) -> edit.table(name).targetId = table.targetId());
             edit.job().labels = opened.labels();
         });
         lanes = opened;

@@ -239,7 +239,7 @@ final class Planner {
         Optional<DorisTable> actual = tables.targets().database().describe(table.target);
         table.model = model;
         table.ownership = actual.isEmpty() ? Ownership.CREATED : Ownership.NONE;
-        table.targetCreated = actual.map(DorisTable::createTime).orElse(null);
+        table.targetId = actual.map(tables.targets().database()::id).orElse(null);
     }
 
     /** Source tables that share a new target have to fit it as they would a table that exists. */

@@ -72,7 +72,7 @@ final class ServerCommand implements Callable<Integer> {
                 + (config.listen().tls() == null ? "" : " with TLS"));
         for (DorisSettings.Frontend frontend : config.doris().frontends()) {
             System.out.println("Doris frontend: " + frontend.host() + ", SQL port " + frontend.queryPort()
-                    + ", HTTP port " + frontend.httpPort() + (config.doris().tls() ? ", with TLS" : ""));
+                    + ", HTTP port " + frontend.httpPort() + "; " + config.doris().tls().summary());
         }
         System.out.println("service account: " + config.doris().user());
         System.out.println("admin account: " + Objects.toString(config.admin(), "none"));

@@ -2,10 +2,7 @@ package io.oceanid.doris;
 
 import io.oceanid.schema.AlterStep;
 import io.oceanid.types.DorisColumn;
-import io.oceanid.types.DorisType;
-import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A step, held against the table as it is. Doris has no IF [NOT] EXISTS for columns. */
 record ColumnChange(AlterStep step) {
@@ -16,7 +13,7 @@ record ColumnChange(AlterStep step) {
             // A column added by hand with another default has given the old rows other values.
             case ADD ->
                 named.filter(actual -> TypeFit.neverCorrupts(actual.type(), wanted.type())
-                                && sameValue(actual.defaultValue(), wanted.defaultValue(), wanted.type()))
+                                && wanted.sameDefault(actual))
                         .isPresent();
             case DROP -> named.isEmpty();
             case RENAME ->
@@ -48,16 +45,5 @@ record ColumnChange(AlterStep step) {
                                 actual.comment()))
                         .map(restated -> "MODIFY COLUMN " + Sql.column(restated, true));
         };
-    }
-
-    private static boolean sameValue(@Nullable String actual, @Nullable String wanted, DorisType type) {
-        if (actual == null || wanted == null || TypeFit.isText(type)) {
-            return Objects.equals(actual, wanted);
-        }
-        return withoutTrailingZeros(actual).equals(withoutTrailingZeros(wanted));
-    }
-
-    private static String withoutTrailingZeros(String value) {
-        return value.matches(".*\\.\\d*") ? value.replaceFirst("\\.?0*$", "") : value;
     }
 }

@@ -35,9 +35,30 @@ public final class DorisDatabase {
         this.patience = patience;
     }
 
+    /** @throws Failure if it exists, and Doris hides it and its tables from the service account */
     public boolean exists() {
-        return spelling(doris.query("list Doris's databases", c -> Sql.values(c, "SHOW DATABASES", 1)), name, false)
-                .isPresent();
+        return doris.query("look for Doris database " + name, c -> {
+            if (Sql.values(c, "SHOW DATABASES", 1).contains(name)) {
+                return true;
+            }
+            // SHOW DATABASES takes a privilege on the database itself. SHOW TABLES takes none, and lists no table.
+            try {
+                Sql.values(c, "SHOW TABLES FROM " + Sql.name(name), 1);
+            } catch (SQLException e) {
+                if (SqlErrors.mentions(SqlErrors.text(e), List.of("unknown database"))) {
+                    return false;
+                }
+                throw e;
+            }
+            throw Failure.needsPerson("The service account has no privilege on Doris database " + name
+                    + ". Have an administrator run GRANT SELECT_PRIV, LOAD_PRIV, CREATE_PRIV, ALTER_PRIV, DROP_PRIV ON "
+                    + Sql.name(name) + ".* TO " + Sql.values(c, "SHOW GRANTS", 1).get(0) + ".");
+        });
+    }
+
+    /** Whether Doris can query and load a table of this name, if it can create one. */
+    public static boolean usable(String table) {
+        return DorisTraits.usable(table);
     }
 
     /** Whether Doris ignores letter case in table names. */
@@ -57,8 +78,46 @@ public final class DorisDatabase {
                 .findFirst();
     }
 
+    /** Empty if there is no such table, or its name is not {@link #usable}. */
     public Optional<DorisTable> describe(String table) {
-        return described(table).map(Described::table);
+        Optional<DorisTable> found = usable(table) ? described(table).map(Described::table) : Optional.empty();
+        if (found.isEmpty()) {
+            // A table that is only hidden must not be taken for dropped, and this throws if the database is.
+            exists();
+        }
+        return found;
+    }
+
+    /** What tells a table from an earlier or later one of its name. ALTER and TRUNCATE keep it. */
+    public String id(DorisTable table) {
+        String id = ids(" AND TABLE_NAME = " + Sql.literal(table.name())).get(table.name());
+        if (id == null) {
+            throw new Failure(Failure.Kind.TRANSIENT, label(table.name()) + " went away while it was read.", null);
+        }
+        return id;
+    }
+
+    /** Every table's {@link #id}, by its name. It costs Doris as much as one: it lists all it has, and then filters. */
+    public Map<String, String> ids() {
+        return ids("");
+    }
+
+    private Map<String, String> ids(String condition) {
+        String sql = "SELECT TABLE_NAME, TABLE_ID FROM information_schema.metadata_name_ids WHERE DATABASE_NAME = "
+                + Sql.literal(name) + condition;
+        Map<String, String> ids = new HashMap<>();
+        doris.query("read the table ids of Doris database " + name, c -> Sql.rows(c, sql))
+                .forEach(row -> ids.put(row.getOrDefault("TABLE_NAME", ""), row.getOrDefault("TABLE_ID", "")));
+        return ids;
+    }
+
+    /** The columns that a loaded row cannot leave out. */
+    List<String> requiredColumns(String table) {
+        return doris.query("describe " + label(table), c -> Sql.rows(c, "DESC " + qualified(table))).stream()
+                .filter(row -> !"yes".equalsIgnoreCase(row.get("Null")) && !row.containsKey("Default"))
+                .filter(row -> !SqlErrors.mentions(row.getOrDefault("Extra", ""), List.of("auto_increment", "generated")))
+                .map(row -> row.getOrDefault("Field", ""))
+                .toList();
     }
 
     private Optional<Described> described(String table) {
@@ -129,16 +188,9 @@ public final class DorisDatabase {
      */
     public Optional<String> nameProblem(String sourceTable, String table, List<DorisColumn> columns) {
         // The remedy may have been applied since the settings were read.
-        return nameProblem(doris.traits(), sourceTable, table, columns)
-                .flatMap(stale -> nameProblem(doris.freshTraits(), sourceTable, table, columns));
-    }
-
-    private static Optional<String> nameProblem(
-            DorisTraits traits, String sourceTable, String table, List<DorisColumn> columns) {
-        return traits.tableNameProblem(sourceTable, table)
-                .or(() -> columns.stream()
-                        .flatMap(column -> traits.columnNameProblem(sourceTable, column).stream())
-                        .findFirst());
+        return doris.traits()
+                .nameProblem(sourceTable, table, columns)
+                .flatMap(stale -> doris.freshTraits().nameProblem(sourceTable, table, columns));
     }
 
     public String createSql(TableDefinition definition) {
@@ -186,7 +238,7 @@ public final class DorisDatabase {
         }
     }
 
-    /** Atomically gives the shadow the table's name, and drops the table. */
+    /** Atomically gives the shadow the table's name, and drops the table for good. */
     public void swap(String table, String shadow) {
         String what = "replace " + label(table) + " with " + shadow;
         if (spelling(tableNames(), table, namesIgnoreCase()).isEmpty()) {
@@ -196,7 +248,7 @@ public final class DorisDatabase {
                     what,
                     table,
                     "ALTER TABLE " + qualified(table) + " REPLACE WITH TABLE " + Sql.name(shadow)
-                            + " PROPERTIES ('swap' = 'false')");
+                            + " PROPERTIES ('swap' = 'false')" + doris.traits().forGood());
         }
     }
 
@@ -211,10 +263,6 @@ public final class DorisDatabase {
         ColumnChange change = new ColumnChange(step);
         if (change.isDone(before)) {
             return true;
-        }
-        boolean newName = step.action() == AlterStep.Action.ADD || step.action() == AlterStep.Action.RENAME;
-        if (newName && nameProblem(table, table, List.of(step.column())).isPresent()) {
-            return false;
         }
         try {
             Optional<String> clause = change.clause(before);
@@ -246,12 +294,13 @@ public final class DorisDatabase {
     }
 
     public void truncate(String table) {
-        change("truncate " + label(table), table, "TRUNCATE TABLE " + qualified(table));
+        change("truncate " + label(table), table, "TRUNCATE TABLE " + qualified(table) + doris.traits().forGood());
     }
 
+    /** For good. Without FORCE Doris would keep the rows, and refuse while a committed load is not yet visible. */
     public void dropIfExists(String table) {
         if (exists()) {
-            change("drop " + label(table), table, "DROP TABLE IF EXISTS " + qualified(table));
+            change("drop " + label(table), table, "DROP TABLE IF EXISTS " + qualified(table) + " FORCE");
         }
     }
 
@@ -292,6 +341,8 @@ public final class DorisDatabase {
     /** The guard is asked once there is a connection, so that nothing but the statement comes after it. */
     private void execute(String what, String sql, Runnable sent) {
         doris.query(what, c -> {
+            // To alter a table, Doris 4 parses its materialized views again, and looks in the current database for it.
+            Sql.execute(c, "USE " + Sql.name(name));
             doris.guard().beforeWrite();
             try {
                 return Sql.execute(c, sql);

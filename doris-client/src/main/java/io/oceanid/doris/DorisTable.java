@@ -3,15 +3,18 @@ package io.oceanid.doris;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.DorisType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /**
  * A Doris table as it is now.
  *
  * @param columns the visible columns, keys first
- * @param createTime as Doris reports it; a rename keeps it
+ * @param createTime as Doris prints it, in a zone that can change; {@link DorisDatabase#id} tells tables apart
  * @param sequenced whether a sequence column, and not the order of loads, decides which row of a key wins
  */
 public record DorisTable(
@@ -27,6 +30,19 @@ public record DorisTable(
         return columns.stream()
                 .filter(column -> column.name().equalsIgnoreCase(name))
                 .findFirst();
+    }
+
+    /**
+     * This table's spelling of each of these columns that it spells in another letter case, by the column's name. SQL
+     * ignores the case of a column's name, but a load drops a member that is not spelled as the table has it.
+     */
+    public Map<String, String> spellings(List<DorisColumn> fed) {
+        Map<String, String> own = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        columns.forEach(column -> own.put(column.name(), column.name()));
+        return fed.stream()
+                .map(DorisColumn::name)
+                .filter(name -> !own.getOrDefault(name, name).equals(name))
+                .collect(Collectors.toUnmodifiableMap(name -> name, name -> own.getOrDefault(name, name)));
     }
 
     /** Why loading these columns would leave wrong rows without an error, with the remedy; empty if it would not. */

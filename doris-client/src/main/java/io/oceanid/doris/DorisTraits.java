@@ -3,9 +3,10 @@ package io.oceanid.doris;
 import io.oceanid.types.DorisColumn;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,9 +18,13 @@ record DorisTraits(int major, boolean unicodeNames, boolean namesIgnoreCase) {
     private static final Pattern OLD_UNICODE_TABLE = Pattern.compile("\\p{L}[\\p{L}0-9_-]*");
     private static final Pattern OLD_COLUMN = Pattern.compile("[_a-zA-Z@0-9 /][.a-zA-Z0-9_+,/?@#$%^&*\" :-]*");
     private static final Pattern OLD_UNICODE_COLUMN = Pattern.compile("[_@0-9\\p{L}][.0-9_+,/?@#$%^&*\\p{L}-]*");
-    private static final Pattern NEW_TABLE = Pattern.compile("[a-zA-Z0-9_$-]+");
-    // Doris 4 takes control characters too, but the header that lists a load's columns cannot carry them.
-    private static final Pattern NEW_NAME = Pattern.compile("\\P{Cntrl}*[^\\p{Cntrl} ]");
+    private static final Pattern NEW_TABLE = Pattern.compile("[a-zA-Z0-9_-]+");
+    private static final Pattern NEW_COLUMN = Pattern.compile("[.a-zA-Z0-9_+,/?@#$%^&*\" :-]+(?<! )");
+    // Doris 4 takes control characters too, but SHOW CREATE TABLE, which is read by lines, prints them as they are.
+    private static final Pattern NEW_UNICODE_NAME = Pattern.compile("\\P{Cntrl}*[^\\p{Cntrl} ]");
+    // Doris 4 creates such a table. But it takes a name with $ for a system table's, and its HTTP server refuses a path
+    // with any of the others, however it is encoded.
+    private static final Pattern UNUSABLE_TABLE = Pattern.compile("[$/%\\\\]|^\\.\\.?$");
 
     static DorisTraits read(Connection connection) throws SQLException {
         Matcher release = RELEASE.matcher(
@@ -42,43 +47,71 @@ record DorisTraits(int major, boolean unicodeNames, boolean namesIgnoreCase) {
         return (major >= 4 ? 10 : 1) << 20;
     }
 
-    Optional<String> tableNameProblem(String sourceTable, String table) {
-        return problem(
-                traits -> traits.holdsTable(table),
-                "the table name " + Sql.name(table),
-                "give it another name with \"table." + sourceTable + ".target_table\"");
+    /** What makes a statement destroy old rows at once. Doris 4 would keep them in its recycle bin. */
+    String forGood() {
+        return major >= 4 ? " FORCE" : "";
     }
 
-    Optional<String> columnNameProblem(String sourceTable, DorisColumn column) {
-        return problem(
-                traits -> traits.holdsColumn(column.name()),
-                "the column name " + Sql.name(column.name()) + " of table " + sourceTable,
-                column.key()
-                        ? "rename the column, which is part of the key"
-                        : "rename the column, or list it in \"table." + sourceTable + ".exclude_columns\"");
+    static boolean usable(String table) {
+        return !UNUSABLE_TABLE.matcher(table).find();
     }
 
-    private Optional<String> problem(Predicate<DorisTraits> holds, String what, String remedy) {
-        if (holds.test(this)) {
+    /** Names all that stands in the table's way, so that one round of remedies is enough. */
+    Optional<String> nameProblem(String sourceTable, String table, List<DorisColumn> columns) {
+        if (holds(table, columns)) {
             return Optional.empty();
         }
-        String first = "";
-        if (holds.test(new DorisTraits(major, !unicodeNames, namesIgnoreCase))) {
-            first = "run SET GLOBAL enable_unicode_name_support = " + !unicodeNames + " in Doris, or ";
-        } else if (holds.test(new DorisTraits(4, true, namesIgnoreCase))) {
-            first = "upgrade to Doris 4, or ";
+        List<String> names = new ArrayList<>();
+        List<String> remedies = new ArrayList<>();
+        if (!holdsTable(table)) {
+            names.add("the table name " + Sql.name(table)
+                    + (usable(table) ? "" : ", under which no Doris can both query and load a table"));
+            remedies.add("create a job that gives it another name with \"table." + sourceTable + ".target_table\"");
         }
-        return Optional.of("Doris " + major + ".x cannot hold " + what + ". To sync it, " + first + remedy + ".");
+        List<DorisColumn> refused =
+                columns.stream().filter(column -> !holdsColumn(column.name())).toList();
+        if (!refused.isEmpty()) {
+            boolean one = refused.size() == 1;
+            names.add((one ? "the column name " : "the column names ")
+                    + Sql.names(refused.stream().map(DorisColumn::name).toList()) + " of table " + sourceTable);
+            remedies.add((one ? "rename the column" : "rename the columns")
+                    + (refused.stream().anyMatch(DorisColumn::key)
+                            ? ", since a key column cannot be excluded"
+                            : ", or create a job that lists " + (one ? "it" : "them") + " in \"table." + sourceTable
+                                    + ".exclude_columns\""));
+        }
+        return Optional.of("Doris " + major + ".x cannot hold " + String.join(", nor ", names) + ". To sync the table, "
+                + remedyInDoris(table, columns) + String.join("; and ", remedies) + ".");
+    }
+
+    /**
+     * Before Doris 4, enable_unicode_name_support trades spaces in column names for letters beyond ASCII. Turning it off
+     * is never advised: the next table, or the next column, could need it on again.
+     */
+    private String remedyInDoris(String table, List<DorisColumn> columns) {
+        if (new DorisTraits(major, true, namesIgnoreCase).holds(table, columns)) {
+            return "run SET GLOBAL enable_unicode_name_support = true in Doris"
+                    + (major < 4 ? " (which then refuses a space in a new column's name)" : "") + ", or ";
+        }
+        return new DorisTraits(4, true, namesIgnoreCase).holds(table, columns) ? "upgrade to Doris 4, or " : "";
+    }
+
+    private boolean holds(String table, List<DorisColumn> columns) {
+        return holdsTable(table) && columns.stream().allMatch(column -> holdsColumn(column.name()));
     }
 
     private boolean holdsTable(String name) {
         Pattern old = unicodeNames ? OLD_UNICODE_TABLE : OLD_TABLE;
-        Pattern allowed = major < 4 ? old : unicodeNames ? NEW_NAME : NEW_TABLE;
-        return name.length() <= 64 && allowed.matcher(name).matches();
+        Pattern allowed = major < 4 ? old : unicodeNames ? NEW_UNICODE_NAME : NEW_TABLE;
+        return name.length() <= 64
+                && usable(name)
+                && !name.contains("_#TEMP#_")
+                && allowed.matcher(name).matches();
     }
 
     private boolean holdsColumn(String name) {
-        Pattern allowed = major >= 4 ? NEW_NAME : unicodeNames ? OLD_UNICODE_COLUMN : OLD_COLUMN;
+        Pattern old = unicodeNames ? OLD_UNICODE_COLUMN : OLD_COLUMN;
+        Pattern allowed = major < 4 ? old : unicodeNames ? NEW_UNICODE_NAME : NEW_COLUMN;
         boolean reserved = name.toLowerCase(Locale.ROOT).startsWith("__doris_")
                 || (major < 4 && (name.startsWith("mv_") || name.startsWith("mva_")));
         return name.length() <= 256 && !reserved && allowed.matcher(name).matches();

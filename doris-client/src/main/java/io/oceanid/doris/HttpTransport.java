@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import javax.net.ssl.SSLException;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
@@ -65,7 +66,7 @@ final class HttpTransport implements AutoCloseable {
     }
 
     private final List<Frontend> frontends;
-    private final boolean tls;
+    private final DorisSettings.Tls tls;
     private final String authorization;
     private final Calls calls;
     private final CloseableHttpClient client;
@@ -136,7 +137,7 @@ final class HttpTransport implements AutoCloseable {
 
     private String server(int index) {
         Frontend frontend = frontends.get(index);
-        return (tls ? "https://" : "http://") + HostAndPort.fromParts(frontend.host(), frontend.httpPort());
+        return (tls.http() ? "https://" : "http://") + HostAndPort.fromParts(frontend.host(), frontend.httpPort());
     }
 
     Answer get(String server, String target, Duration silence) throws IOException {
@@ -153,7 +154,6 @@ final class HttpTransport implements AutoCloseable {
             throws IOException {
         String server = first;
         String query = "";
-        boolean upgraded = false;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             HttpUriRequestBase request = new HttpUriRequestBase(method, URI.create(server + target + query));
             request.setHeader(HttpHeaders.AUTHORIZATION, authorization);
@@ -162,14 +162,15 @@ final class HttpTransport implements AutoCloseable {
                 request.setHeader(HttpHeaders.EXPECT, "100-continue");
                 request.setEntity(body);
             }
-            Hop hop = send(server, request, () -> body.sinceProgress().compareTo(silence) > 0, upgraded);
+            Hop hop = send(server, request, () -> body.sinceProgress().compareTo(silence) > 0);
             if (hop.location == null) {
                 return hop.answer;
             }
             URI next = withoutCredentials(server, hop.location);
-            // Doris names its backends with http even when they serve TLS. Nothing is ever sent in the clear for that.
-            upgraded = tls && next.getScheme().equals("http");
-            server = (tls ? "https" : next.getScheme()) + "://" + next.getRawAuthority();
+            // A frontend names its backend with http, or with the scheme of the request, whatever the backend speaks.
+            // So a Location's scheme tells something only when it leads from a plain port to the HTTPS one.
+            boolean toHttpsPort = server.startsWith("http:") && next.getScheme().equals("https");
+            server = (tls.backends() || toHttpsPort ? "https://" : "http://") + next.getRawAuthority();
             query = target.contains("?") || Strings.isNullOrEmpty(next.getRawQuery()) ? "" : "?" + next.getRawQuery();
         }
         throw new IOException(first + " redirects in a circle");
@@ -192,8 +193,7 @@ final class HttpTransport implements AutoCloseable {
         throw new IOException(server + " redirects to an address that is not a Doris backend's");
     }
 
-    private Hop send(String server, HttpUriRequestBase request, BooleanSupplier stalled, boolean upgraded)
-            throws IOException {
+    private Hop send(String server, HttpUriRequestBase request, BooleanSupplier stalled) throws IOException {
         try {
             return calls.run(
                     () -> client.execute(request, response -> read(server, response)), stalled, request::cancel);
@@ -203,16 +203,22 @@ final class HttpTransport implements AutoCloseable {
             if (Trust.refusedCertificate(cause)) {
                 throw new Failure(Failure.Kind.NEEDS_PERSON, "Refused " + said + ". " + Trust.REMEDY, cause);
             }
-            if (upgraded && cause instanceof SSLException && said.contains("unrecognized SSL message")) {
-                throw new Failure(
-                        Failure.Kind.NEEDS_PERSON,
-                        "Doris's frontend redirects loads to the backend " + request.getAuthority()
-                                + ", which does not speak TLS, so nothing was sent. Enable TLS on the backends' HTTP"
-                                + " port, or turn it off for Doris in the server's config.",
-                        cause);
+            if (cause instanceof SSLException && said.contains("unrecognized SSL message")) {
+                throw new Failure(Failure.Kind.NEEDS_PERSON, speaksNoTls(server), cause);
             }
             throw new IOException(said, cause);
         }
+    }
+
+    private String speaksNoTls(String server) {
+        boolean frontend = IntStream.range(0, frontends.size()).mapToObj(this::server).anyMatch(server::equals);
+        return frontend
+                ? "Doris's frontend " + server + " does not speak TLS, so nothing was sent. In the server's config, set"
+                        + " http_port to the frontend's https_port, which enable_https opens, or set doris.http_tls to"
+                        + " false."
+                : "Doris's backend " + server + " does not speak TLS, so nothing was sent. Backends have no TLS of"
+                        + " their own: put a TLS proxy at that address, or set doris.backend_tls to false in the"
+                        + " server's config.";
     }
 
     private static Hop read(String server, ClassicHttpResponse response) throws IOException {

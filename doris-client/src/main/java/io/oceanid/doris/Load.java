@@ -3,11 +3,13 @@ package io.oceanid.doris;
 import io.oceanid.types.DorisColumn;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One Stream Load.
  *
  * @param columns the members of each line, keys first
+ * @param spellings as {@link DorisTable#spellings} gives them for these columns
  * @param deleteSign whether each line ends with the member {@link #DELETE_SIGN}
  * @param tolerant whether the load commits even if Doris filters rows
  * @param body JSON lines, which stay untouched until the load returns
@@ -16,6 +18,7 @@ public record Load(
         String table,
         String label,
         List<DorisColumn> columns,
+        Map<String, String> spellings,
         boolean deleteSign,
         boolean strict,
         boolean tolerant,

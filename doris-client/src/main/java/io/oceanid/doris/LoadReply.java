@@ -27,6 +27,7 @@ record LoadReply(Outcome outcome, String message, long loadedRows, long filtered
         TOO_LARGE,
         DENIED,
         NO_TABLE,
+        NO_PARTITION,
         /** The table takes no load of this form. */
         REFUSED
     }
@@ -46,6 +47,7 @@ record LoadReply(Outcome outcome, String message, long loadedRows, long filtered
                             "mem_limit_exceeded")),
             new Rule(Outcome.DENIED, List.of("access denied", "unauthorized", "not_authorized")),
             new Rule(Outcome.NO_TABLE, List.of("unknown table", "table not found", "unknown database")),
+            new Rule(Outcome.NO_PARTITION, List.of("table with empty partition")),
             new Rule(
                     Outcome.REFUSED,
                     List.of(
@@ -76,7 +78,9 @@ record LoadReply(Outcome outcome, String message, long loadedRows, long filtered
         String message = answer.server() + " answered HTTP " + answer.status() + " and no load result";
         return switch (answer.status()) {
             case 401, 403 -> of(Outcome.DENIED, message);
-            case 400, 404, 405 -> of(Outcome.REFUSED, message + "; is that Doris's HTTP port?");
+            case 400, 404, 405 -> 
+                of(Outcome.REFUSED, message + "; is that Doris's HTTP port, and does doris.http_tls match it?");
+            case 431 -> of(Outcome.REFUSED, message + "; the headers are over jetty_server_max_http_header_size");
             case 413 -> of(Outcome.TOO_LARGE, message);
             default -> of(bodySent ? Outcome.UNKNOWN : Outcome.BUSY, message);
         };

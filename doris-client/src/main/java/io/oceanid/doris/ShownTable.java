@@ -8,6 +8,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The output of SHOW CREATE TABLE, cut into clauses. Doris escapes neither names nor defaults in it, so it cannot be
@@ -15,6 +18,8 @@ import java.util.Map;
  */
 final class ShownTable {
     private static final String INDEX = "\n  INDEX ";
+    private static final Pattern INDEX_PARTS = Pattern.compile(
+            "(?s)`?(?<name>.+?)`?(?<definition> \\(`.*?`\\).*?)(?: COMMENT ['\"](?<comment>.*)['\"])?");
     private static final List<String> CLAUSES = List.of(
             "UNIQUE KEY",
             "CLUSTER BY",
@@ -68,18 +73,38 @@ final class ShownTable {
                 throw Failure.needsPerson("SHOW CREATE TABLE does not show column " + column.name()
                         + " in a form that can be copied. Drop the Doris table, so that the job creates it anew.");
             }
-            definitions.add(
-                    0, Sql.name(column.name()) + " " + withoutComma(elements.substring(start + opening.length(), end)));
+            String definition = withoutComma(elements.substring(start + opening.length(), end));
+            definitions.add(0, Sql.name(column.name()) + " " + withQuotedDefault(definition, column.defaultValue()));
             end = start;
         }
         return definitions;
     }
 
+    /** Doris prints a default between double quotes, even one that holds some. */
+    private static String withQuotedDefault(String definition, @Nullable String value) {
+        return value == null
+                ? definition
+                : definition.replace(" DEFAULT \"" + value + "\"", " DEFAULT " + Sql.quotedDefault(value));
+    }
+
+    /** The definition of each index, as CREATE TABLE takes it. */
     List<String> indexes() {
         return Arrays.stream(elements.substring(indexesStart()).split(INDEX))
                 .skip(1)
-                .map(index -> "INDEX " + withoutComma(index))
+                .map(index -> "INDEX " + requoted(withoutComma(index)))
                 .toList();
+    }
+
+    /** Doris prints an index's name bare, and escapes only the double quotes in its comment, whichever enclose it. */
+    private static String requoted(String index) {
+        Matcher parts = INDEX_PARTS.matcher(index);
+        if (!parts.matches()) {
+            return index;
+        }
+        String comment = parts.group("comment");
+        return Sql.name(parts.group("name"))
+                + parts.group("definition")
+                + (comment == null ? "" : " COMMENT " + Sql.literal(comment.replace("\\\"", "\"")));
     }
 
     private int indexesStart() {

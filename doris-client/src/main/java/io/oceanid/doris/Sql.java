@@ -1,5 +1,6 @@
 package io.oceanid.doris;
 
+import com.google.common.primitives.Floats;
 import io.oceanid.schema.AlterStep;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.DorisType;
@@ -55,7 +56,16 @@ final class Sql {
         if (!AlterStep.canBeDefault(value)) {
             throw Failure.needsPerson("Doris cannot take " + literal(value) + " as a default value.");
         }
-        return value.contains("\"") ? "'" + value + "'" : "\"" + value + "\"";
+        // Doris refuses a FLOAT's default unless its text, read as a DOUBLE, is exactly a FLOAT.
+        Float single = type.kind() == DorisType.Kind.FLOAT ? Floats.tryParse(value) : null;
+        boolean inexact = single != null && Double.compare(single, Double.parseDouble(value)) != 0;
+        return quotedDefault(inexact ? Double.toString(single) : value);
+    }
+
+    /** Doris keeps a default as it stood between its quotes, escapes and all, so it goes back between such quotes. */
+    static String quotedDefault(String text) {
+        boolean fitsDoubleQuotes = !text.replaceAll("(?s)\\\\.|\"\"", "").contains("\"");
+        return !text.contains("\"") || (text.contains("'") && fitsDoubleQuotes) ? "\"" + text + "\"" : "'" + text + "'";
     }
 
     static boolean execute(Connection connection, String sql) throws SQLException {

@@ -40,6 +40,12 @@ final class SqlErrors {
         if (Trust.refusedCertificate(error)) {
             return new Failure(Failure.Kind.NEEDS_PERSON, said + ". " + Trust.REMEDY, error);
         }
+        if (text.contains("SSL Connection required")) {
+            return new Failure(
+                    Failure.Kind.NEEDS_PERSON,
+                    said + ". Set enable_ssl in the frontends' fe.conf, or set doris.tls to false in the server's config.",
+                    error);
+        }
         if (denied(text)) {
             return new Failure(
                     Failure.Kind.NEEDS_PERSON,

@@ -55,7 +55,7 @@ final class SqlPool implements AutoCloseable {
         this.calls = calls;
         properties.setProperty("user", settings.user());
         properties.setProperty("password", settings.password());
-        properties.setProperty("sslMode", settings.tls() ? "VERIFY_IDENTITY" : "DISABLED");
+        properties.setProperty("sslMode", settings.tls().sql() ? "VERIFY_IDENTITY" : "DISABLED");
         properties.setProperty("connectTimeout", Integer.toString(CONNECT_MILLIS));
         properties.setProperty("socketTimeout", Integer.toString(CONNECT_MILLIS));
         properties.setProperty("characterEncoding", "UTF-8");

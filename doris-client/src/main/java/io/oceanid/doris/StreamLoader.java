@@ -6,6 +6,7 @@ import io.oceanid.types.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,18 +51,20 @@ public final class StreamLoader {
      */
     public LoadResult load(Load load) {
         Attempts attempts = new Attempts(load.table(), load.label());
-        LoadReply reply = attempts.settle(headers(load, false), load.body());
+        List<ByteBuffer> body = MemberRenamer.rename(load.body(), load.spellings());
+        LoadReply reply = attempts.settle(headers(load, false), body);
         if (reply.outcome() != Outcome.FILTERED) {
             requireCommitted(load, reply, attempts);
             return CLEAN;
         }
 
         DorisTable table = describe(load.table());
+        refuseUnfedColumns(table, load);
         LoadResult found = new RowExaminer(table, load, doris.traits(), errorLog(reply)).examine(load.body(), reply);
         if (!load.tolerant()) {
             throw tooManyFiltered(load, found);
         }
-        reply = attempts.settle(headers(load, true), load.body());
+        reply = attempts.settle(headers(load, true), body);
         if (reply.outcome() == Outcome.FILTERED) {
             throw tooManyFiltered(load, found);
         }
@@ -82,7 +85,9 @@ public final class StreamLoader {
         LoadReply reply = attempts.settle(headers, List.of());
         if (reply.outcome() == Outcome.REFUSED && reply.message().contains("sequence column")) {
             // Even an empty load has to name a field for a hidden sequence column; any will do.
-            headers.put("columns", names(describe(table).columns()) + ", oceanid_sequence");
+            List<String> fields = new ArrayList<>(doris.database(database).requiredColumns(table));
+            fields.add("oceanid_sequence");
+            headers.put("columns", Sql.names(fields));
             headers.put("function_column.sequence_col", "oceanid_sequence");
             reply = attempts.settle(headers, List.of());
         }
@@ -99,8 +104,17 @@ public final class StreamLoader {
                 .orElseThrow(() -> failure(table, LoadReply.of(Outcome.NO_TABLE, "the table is gone")));
     }
 
-    private static String names(List<DorisColumn> columns) {
-        return Sql.names(columns.stream().map(DorisColumn::name).toList());
+    /** Doris filters every row for want of such a column, which no filter ratio is meant to tolerate. */
+    private void refuseUnfedColumns(DorisTable table, Load load) {
+        Set<String> fed = DorisTable.caseless(
+                load.columns().stream().map(DorisColumn::name).toList());
+        for (String column : doris.database(database).requiredColumns(table.name())) {
+            if (!fed.contains(column)) {
+                throw Failure.needsPerson("Could not load into " + named(load.table()) + ": its column " + column
+                        + " is NOT NULL and has no default value, and the job does not feed it. Make it nullable with"
+                        + " ALTER TABLE ... MODIFY COLUMN, or drop it; then resume the job.");
+            }
+        }
     }
 
     /** The attempts of one call. */
@@ -167,9 +181,11 @@ public final class StreamLoader {
 
     private static Map<String, String> headers(Load load, boolean tolerant) {
         Map<String, String> headers = commonHeaders();
-        // With the columns listed, members match by this spelling and not by the table's.
-        String columns = names(load.columns());
-        headers.put("columns", load.deleteSign() ? columns + ", " + Sql.name(Load.DELETE_SIGN) : columns);
+        // There is no columns header. Doris 4 loads NULL into a column that it lists with a dot in its name, and refuses
+        // a request with over 8 KB of headers.
+        if (load.deleteSign()) {
+            headers.put("hidden_columns", Load.DELETE_SIGN);
+        }
         headers.put("strict_mode", Boolean.toString(load.strict()));
         headers.put("max_filter_ratio", tolerant ? "1" : "0");
         return headers;
@@ -195,6 +211,7 @@ public final class StreamLoader {
         String remedy = switch (reply.outcome()) {
             case DENIED -> "Check the service account's password, and grant it LOAD on the database.";
             case NO_TABLE -> "Run RESYNC JOB to create and fill the table again.";
+            case NO_PARTITION -> "Add a partition with ALTER TABLE ... ADD PARTITION, then resume the job.";
             case TOO_LARGE -> "One row is over the backends' limit: raise it, or exclude the row's largest column.";
             case LABEL_FINISHED -> "Another load has used the label; the rows will be sent under a new one.";
             case BUSY, UNKNOWN -> "Check that Doris is up and keeps pace with its loads.";

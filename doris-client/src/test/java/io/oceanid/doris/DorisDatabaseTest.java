@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.oceanid.sandbox.doris.DorisOptions;
+import io.oceanid.sandbox.doris.DorisVersion;
 import io.oceanid.schema.AlterStep;
 import io.oceanid.schema.AlterStep.Action;
 import io.oceanid.types.DorisColumn;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.assertj.core.api.Assertions;
@@ -82,16 +85,20 @@ class DorisDatabaseTest extends OnEachVersion {
     }
 
     @Test
-    void foreseesExactlyTheNamesThatDorisRefuses() {
+    void foreseesExactlyTheNamesThatDorisCannotCreateQueryOrLoad() {
         for (String name : List.of(
-                "客户", "a b", "x`y", "mv_a", "__doris_shadow_a", "1a", "_a", "a$", "a ", "a(b)", "a".repeat(65))) {
+                "客户", "a b", "x`y", "mv_a", "__doris_shadow_a", "1a", "_a", "a$b", "a%", "a/b", "a\\b", "a.b", "a ", "a(b)", "a".repeat(65))) {
             for (TableDefinition table : List.of(
                     definition(name, List.of(ID)),
                     definition(TestCluster.newName(), List.of(ID, column(name, "int"))))) {
                 boolean foreseen = cluster.database
                         .nameProblem("t", table.name(), table.columns())
                         .isPresent();
-                Throwable refusal = Assertions.catchThrowable(() -> cluster.database.create(table));
+                Throwable refusal = Assertions.catchThrowable(() -> {
+                    cluster.database.create(table);
+                    cluster.contents(table.name());
+                    cluster.loader.load(TestCluster.load(table.name(), List.of(ID), false, "{\"id\":1}"));
+                });
 
                 assertThat(foreseen).as("%s: %s", table, refusal).isEqualTo(refusal != null);
             }
@@ -110,6 +117,95 @@ class DorisDatabaseTest extends OnEachVersion {
             assertThat(own.database.nameProblem("orders", "订单", List.of(ID))).isEmpty();
             own.database.create(definition("订单", List.of(ID)));
         }
+    }
+
+    @Test
+    void neverAdvisesASettingThatAnotherNameUndoes(@TempDir Path dir) throws SQLException {
+        List<DorisColumn> both = List.of(ID, column("客户", "int"), column("a b", "int"));
+        try (TestCluster own = new TestCluster(dir, version, DorisOptions.defaults())) {
+            own.sql("SET GLOBAL enable_unicode_name_support = false");
+            String advice = own.database.nameProblem("t", "t", both).orElseThrow();
+            own.sql("SET GLOBAL enable_unicode_name_support = true");
+            Optional<String> afterwards = own.database.nameProblem("t", "t", both);
+
+            if (version == DorisVersion.V4) {
+                assertThat(advice).contains("SET GLOBAL");
+                assertThat(afterwards).isEmpty();
+            } else {
+                assertThat(advice).contains("`客户`", "upgrade to Doris 4").doesNotContain("SET GLOBAL");
+                assertThat(afterwards.orElseThrow()).contains("`a b`").doesNotContain("SET GLOBAL");
+            }
+        }
+    }
+
+    @Test
+    void tellsAHiddenDatabaseFromAMissingOne() throws SQLException {
+        String table = cluster.create(List.of(ID));
+        cluster.sql("CREATE USER service IDENTIFIED BY 'pw'");
+        cluster.sql("GRANT GRANT_PRIV ON *.*.* TO service");
+        DorisSettings root = cluster.settings("", DorisSettings.Tls.NONE, null);
+        try (Doris doris = new Doris(new DorisSettings(root.frontends(), "service", "pw", root.tls(), null))) {
+            assertThat(doris.database("absent").exists()).isFalse();
+            assertFails(() -> doris.database("db").describe(table), NEEDS_PERSON, "no privilege");
+            String remedy = Assertions.catchThrowable(doris.database("db")::exists).getMessage();
+
+            cluster.sql(remedy.substring(remedy.indexOf("GRANT "), remedy.length() - 1));
+
+            assertThat(doris.database("db").describe(table)).isPresent();
+        }
+    }
+
+    @Test
+    void addsAFloatWhoseDefaultHasNoExactBinaryForm() throws SQLException {
+        String table = tableWithARow();
+        AlterStep add = new AlterStep(Action.ADD, "f", new DorisColumn("f", TypeFit.parse("float"), false, true, "0.1", ""));
+
+        assertThat(cluster.database.alter(table, add)).isTrue();
+        assertThat(cluster.database.hasValues(table, describe(table).column("f").orElseThrow())).isFalse();
+        assertThat(cluster.database.alter(table, new AlterStep(Action.MODIFY, "f", column("f", "double"))))
+                .isTrue();
+        assertThat(Double.parseDouble(cluster.values("SELECT f FROM db." + table, 1).get(0))).isEqualTo((double) 0.1f);
+    }
+
+    @Test
+    void dropsAColumnBesideAMaterializedView() throws SQLException {
+        String table = cluster.createByHand(
+                "(id INT, j INT, v INT) UNIQUE KEY(id, j) DISTRIBUTED BY HASH(id)",
+                ", 'enable_unique_key_merge_on_write' = 'false'");
+        try (Connection connection = cluster.standIn.connect()) {
+            Sql.execute(connection, "USE db");
+            Sql.execute(connection, "CREATE MATERIALIZED VIEW by_j AS SELECT j AS j1, id AS id1 FROM " + table);
+        }
+
+        assertThat(cluster.database.alter(table, new AlterStep(Action.DROP, "v", V))).isTrue();
+    }
+
+    @Test
+    void leavesNothingInTheRecycleBin() throws SQLException {
+        String table = tableWithARow();
+        String bin = "SHOW CATALOG RECYCLE BIN WHERE Name = '" + table + "'";
+
+        cluster.database.truncate(table);
+        assertThat(cluster.values(bin, 1)).isEmpty();
+        cluster.database.swap(table, tableWithARow());
+        assertThat(cluster.values(bin, 1)).isEmpty();
+        cluster.database.dropIfExists(table);
+        // Doris lists even a forced drop until it has erased the table, but with no DropTime.
+        assertThat(cluster.values(bin, 6)).allMatch(String::isEmpty);
+    }
+
+    @Test
+    void aShadowKeepsQuotesInDefaultsAndIndexComments() throws SQLException {
+        String table = cluster.createByHand("""
+                (id INT NOT NULL, a VARCHAR(9) DEFAULT 'a"b', b VARCHAR(9) DEFAULT "it's", c VARCHAR(9) DEFAULT 'a""b',
+                 INDEX `order` (a) USING INVERTED COMMENT "it's \\"mine\\"")
+                UNIQUE KEY(id) COMMENT 'oceanid:job1' DISTRIBUTED BY HASH(id) BUCKETS 1""", "");
+        String before = shown(table);
+
+        cluster.database.createShadow(definition("quoted", List.of(ID)), table, List.of(ID));
+        cluster.database.swap(table, "quoted");
+
+        assertThat(shown(table)).isEqualTo(before);
     }
 
     @Test

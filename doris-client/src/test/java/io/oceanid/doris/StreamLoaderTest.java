@@ -19,6 +19,7 @@ import io.oceanid.types.Failure;
 import java.nio.ByteBuffer;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -27,6 +28,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,7 +52,7 @@ class StreamLoaderTest extends OnEachVersion {
     }
 
     private static Doris impatient() {
-        return new Doris(cluster.settings(cluster.standIn.password(), false, null), TestCluster.BRIEF);
+        return new Doris(cluster.settings(cluster.standIn.password(), DorisSettings.Tls.NONE, null), TestCluster.BRIEF);
     }
 
     private void assertLoadedOnce() {
@@ -83,29 +85,75 @@ class StreamLoaderTest extends OnEachVersion {
         faults.tooManyVersions(1);
 
         cluster.loader.load(
-                new Load(table, table, COLUMNS, false, true, false, List.of(direct, ByteBuffer.wrap(lines)), 39_999));
+                new Load(table, table, COLUMNS, Map.of(), false, true, false, List.of(direct, ByteBuffer.wrap(lines)), 39_999));
 
         assertThat(cluster.values("SELECT COUNT(*) FROM db." + table, 1)).containsExactly("39999");
     }
 
     @Test
     void matchesColumnsWhateverTheirCaseInDoris() {
-        cluster.loader.load(load(table, List.of(ID, column("V", "varchar(4)")), false, "{\"id\":1,\"V\":\"a\"}"));
+        String quoted = cluster.create(List.of(ID, column("a\"b", "string")));
+        List<DorisColumn> fed = List.of(ID, column("A\"b", "string"));
+        Map<String, String> spellings =
+                cluster.database.describe(quoted).orElseThrow().spellings(fed);
 
-        assertThat(cluster.contents(table)).containsExactly("a");
+        cluster.loader.load(load(
+                quoted, fed, spellings, false, "{\"id\":1,\"A\\\"b\":\"A\\\"b\"}", "{\"id\":2,\"A\\\"b\":\"\\\":\\\\\"}"));
+
+        assertThat(cluster.contents(quoted)).containsExactly("A\"b", "\":\\");
     }
 
     @Test
-    void carriesOddNamesInThePathAndTheHeader() {
+    void carriesOddNames() {
         boolean modern = version == DorisVersion.V4;
-        String name = modern ? "订单 a+b%2F?#" : "a-b";
-        List<DorisColumn> columns = List.of(ID, column(modern ? "客户, x`y=1" : "a b,c", "int"));
+        String name = modern ? "订单 a+b?#" : "a-b";
+        List<DorisColumn> columns = List.of(ID, column(modern ? "客户, x`y=1.z" : "a b,c.d", "int"));
         cluster.database.create(TestCluster.definition(name, columns));
 
         cluster.loader.load(
                 load(name, columns, false, "{\"id\":1,\"" + columns.get(1).name() + "\":7}"));
 
         assertThat(cluster.contents(name)).containsExactly("7");
+    }
+
+    @Test
+    void loadsATableWhoseColumnsWouldNotFitAHeader() {
+        List<DorisColumn> columns = Stream.concat(
+                        Stream.of(ID), IntStream.range(0, 50).mapToObj(i -> column("c".repeat(200) + i, "int")))
+                .toList();
+        String wide = cluster.create(columns);
+
+        cluster.loader.load(
+                load(wide, columns, false, "{\"id\":1,\"" + columns.get(1).name() + "\":7}"));
+
+        assertThat(cluster.contents(wide)).containsExactly("7");
+    }
+
+    @Test
+    void toleratesNoColumnThatFiltersEveryRow() throws SQLException {
+        String demanding = cluster.createByHand(
+                "(id INT NOT NULL, v VARCHAR(4), mine INT NOT NULL) UNIQUE KEY(id) DISTRIBUTED BY HASH(id)", "");
+
+        assertFails(() -> cluster.loader.load(load(demanding, COLUMNS, true, GOOD)), NEEDS_PERSON, "column mine");
+    }
+
+    @Test
+    void doesNotRetryATableWithNoPartitions() throws SQLException {
+        String bare = cluster.createByHand(
+                "(id INT NOT NULL, v VARCHAR(4)) UNIQUE KEY(id) PARTITION BY RANGE(id) () DISTRIBUTED BY HASH(id)", "");
+
+        assertFails(() -> cluster.loader.load(load(bare, COLUMNS, false, GOOD)), NEEDS_PERSON, "ADD PARTITION");
+    }
+
+    @Test
+    void dropsATableWhoseLastLoadIsNotYetVisible() {
+        faults.holdPublishing(true);
+        faults.publishTimeout(1);
+        cluster.loader.load(oneRow());
+
+        cluster.database.dropIfExists(table);
+
+        assertThat(cluster.database.describe(table)).isEmpty();
     }
 
     @Test
@@ -294,7 +342,7 @@ class StreamLoaderTest extends OnEachVersion {
     @Test
     void doesNotRetryWhatNeedsAPerson() {
         assertFails(() -> cluster.loader.load(load("absent", COLUMNS, false, GOOD)), NEEDS_PERSON, "db.absent");
-        try (Doris stranger = new Doris(cluster.settings("wrong-secret", false, null))) {
+        try (Doris stranger = new Doris(cluster.settings("wrong-secret", DorisSettings.Tls.NONE, null))) {
             assertFails(() -> stranger.loader("db").load(oneRow()), NEEDS_PERSON, "password");
             assertFails(() -> stranger.database("db").exists(), NEEDS_PERSON, "password");
         }
@@ -328,11 +376,11 @@ class StreamLoaderTest extends OnEachVersion {
     @Test
     void movesOnToAFrontendThatAnswers() {
         DorisFrontend dead = cluster.standIn.addFrontend();
-        DorisSettings one = cluster.settings(cluster.standIn.password(), false, null);
+        DorisSettings one = cluster.settings(cluster.standIn.password(), DorisSettings.Tls.NONE, null);
         List<DorisSettings.Frontend> both = List.of(
                 new DorisSettings.Frontend(cluster.standIn.host(), dead.queryPort(), dead.httpPort()),
                 one.frontends().get(0));
-        try (Doris doris = new Doris(new DorisSettings(both, one.user(), one.password(), false, null))) {
+        try (Doris doris = new Doris(new DorisSettings(both, one.user(), one.password(), DorisSettings.Tls.NONE, null))) {
             assertThat(doris.database("db").exists()).isTrue();
             dead.down();
 

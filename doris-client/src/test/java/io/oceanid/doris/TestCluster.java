@@ -31,13 +31,13 @@ final class TestCluster implements AutoCloseable {
 
     TestCluster(Path dir, DorisVersion version, DorisOptions options) throws SQLException {
         standIn = DorisStandIn.start(dir, version, options);
-        doris = new Doris(settings(standIn.password(), false, null));
+        doris = new Doris(settings(standIn.password(), DorisSettings.Tls.NONE, null));
         database = doris.database("db");
         loader = doris.loader("db");
         sql("CREATE DATABASE db");
     }
 
-    DorisSettings settings(String password, boolean tls, String rootCertificate) {
+    DorisSettings settings(String password, DorisSettings.Tls tls, String rootCertificate) {
         DorisSettings.Frontend frontend =
                 new DorisSettings.Frontend(standIn.host(), standIn.queryPort(), standIn.httpPort());
         return new DorisSettings(List.of(frontend), standIn.user(), password, tls, rootCertificate);
@@ -56,13 +56,18 @@ final class TestCluster implements AutoCloseable {
     }
 
     static Load load(String table, List<DorisColumn> columns, boolean tolerant, String... lines) {
+        return load(table, columns, Map.of(), tolerant, lines);
+    }
+
+    static Load load(
+            String table, List<DorisColumn> columns, Map<String, String> spellings, boolean tolerant, String... lines) {
         List<ByteBuffer> body = Stream.of(lines)
                 // Each buffer is a window on a larger array, as a pooled one is.
                 .map(line ->
                         ByteBuffer.wrap(("#" + line + "\n").getBytes(UTF_8)).position(1))
                 .toList();
         return new Load(
-                table, newName(), columns, lines[0].contains(Load.DELETE_SIGN), true, tolerant, body, lines.length);
+                table, newName(), columns, spellings, lines[0].contains(Load.DELETE_SIGN), true, tolerant, body, lines.length);
     }
 
     String create(List<DorisColumn> columns) {

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.common.base.Throwables;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import io.oceanid.doris.DorisSettings.Tls;
 import io.oceanid.sandbox.doris.DorisOptions;
 import io.oceanid.sandbox.doris.DorisVersion;
 import java.io.IOException;
@@ -23,11 +24,17 @@ import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class TlsTest {
     private static final String STORE_PASSWORD = "changeit";
@@ -35,20 +42,25 @@ class TlsTest {
     @TempDir
     static Path dir;
 
-    private static DorisOptions options;
+    private static SSLContext serving;
     private static TestCluster cluster;
     private static String root;
 
     @BeforeAll
     static void start() throws Exception {
         root = certificate("right");
-        options = DorisOptions.defaults().withTls(dir.resolve("right"), STORE_PASSWORD);
-        cluster = new TestCluster(dir, DorisVersion.V4, options);
+        serving = DorisOptions.serving(dir.resolve("right"), STORE_PASSWORD);
+        cluster = new TestCluster(
+                dir, DorisVersion.V4, DorisOptions.defaults().withSqlTls(serving).withHttpTls(serving));
     }
 
     @AfterAll
     static void stop() {
         cluster.close();
+    }
+
+    private static Doris client(TestCluster of, Tls tls) {
+        return new Doris(of.settings(of.standIn.password(), tls, root));
     }
 
     private static String certificate(String name) throws Exception {
@@ -82,41 +94,65 @@ class TlsTest {
         return TestCluster.load(table, List.of(ID), false, "{\"id\":1}");
     }
 
-    /** Loads through a frontend that names its backend with http, and with a password that no URI allows. */
-    private static void loadRedirectedTo(int port, String table) throws IOException {
+    /** Loads through a frontend that names its backend with this scheme, and with a password that no URI allows. */
+    private static void loadRedirectedTo(String scheme, int port, boolean backendTls, String table) throws IOException {
         HttpsServer frontend = HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        frontend.setHttpsConfigurator(new HttpsConfigurator(options.httpTls()));
+        frontend.setHttpsConfigurator(new HttpsConfigurator(serving));
         frontend.createContext("/", exchange -> {
             exchange.getRequestBody().readAllBytes();
             exchange.getResponseHeaders()
-                    .add("Location", "http://root:se cr/api/@t?@127.0.0.1:" + port + exchange.getRequestURI() + "?");
+                    .add("Location", scheme + "://root:se cr/api/@t?@127.0.0.1:" + port + exchange.getRequestURI() + "?");
             exchange.sendResponseHeaders(307, -1);
             exchange.close();
         });
         frontend.start();
         List<DorisSettings.Frontend> address = List.of(new DorisSettings.Frontend(
                 "127.0.0.1", cluster.standIn.queryPort(), frontend.getAddress().getPort()));
-        try (Doris doris =
-                new Doris(new DorisSettings(address, cluster.standIn.user(), cluster.standIn.password(), true, root))) {
+        try (Doris doris = new Doris(new DorisSettings(
+                address, cluster.standIn.user(), cluster.standIn.password(), new Tls(true, true, backendTls), root))) {
             doris.loader("db").load(oneRow(table));
         } finally {
             frontend.stop(0);
         }
     }
 
-    @Test
-    void queriesAndLoadsOverTls() {
-        try (Doris doris = new Doris(cluster.settings(cluster.standIn.password(), true, root))) {
-            doris.database("db").create(TestCluster.definition("secure", List.of(ID)));
-            doris.loader("db").load(oneRow("secure"));
-        }
+    @ParameterizedTest
+    @EnumSource
+    void loadsWithTlsForSqlAloneAndNamesEachSwitchThatDorisLacks(DorisVersion version, @TempDir Path own)
+            throws Exception {
+        try (TestCluster sqlOnly =
+                        new TestCluster(own, version, DorisOptions.defaults().withSqlTls(serving));
+                Doris fitting = client(sqlOnly, new Tls(true, false, false));
+                Doris http = client(sqlOnly, new Tls(true, true, false));
+                Doris backends = client(sqlOnly, new Tls(true, false, true))) {
+            fitting.database("db").create(TestCluster.definition("t", List.of(ID)));
+            fitting.loader("db").load(oneRow("t"));
 
-        assertThat(cluster.standIn.loads("db", "secure")).isEqualTo(1);
+            assertFails(() -> http.loader("db").load(oneRow("t")), NEEDS_PERSON, "doris.http_tls");
+            assertFails(() -> backends.loader("db").load(oneRow("t")), NEEDS_PERSON, "doris.backend_tls");
+            assertThat(sqlOnly.standIn.loads("db", "t")).isEqualTo(1);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void loadsThroughAnHttpsFrontendThatHasNoTlsForSql(DorisVersion version, @TempDir Path own) throws Exception {
+        try (TestCluster httpOnly =
+                        new TestCluster(own, version, DorisOptions.defaults().withHttpTls(serving));
+                Doris fitting = client(httpOnly, new Tls(false, true, false));
+                Doris sql = client(httpOnly, new Tls(true, true, false))) {
+            fitting.database("db").create(TestCluster.definition("t", List.of(ID)));
+            fitting.loader("db").load(oneRow("t"));
+
+            assertThat(httpOnly.standIn.loads("db", "t")).isEqualTo(1);
+            assertFails(() -> sql.database("db").exists(), NEEDS_PERSON, "enable_ssl", "doris.tls");
+        }
     }
 
     @Test
     void refusesACertificateOfAnotherAuthority() throws Exception {
-        try (Doris doris = new Doris(cluster.settings(cluster.standIn.password(), true, certificate("wrong")))) {
+        try (Doris doris = new Doris(
+                cluster.settings(cluster.standIn.password(), new Tls(true, true, false), certificate("wrong")))) {
             assertFails(() -> doris.database("db").exists(), NEEDS_PERSON, "root certificate");
             assertFails(() -> doris.loader("db").load(oneRow("secure")), NEEDS_PERSON, "root certificate");
         }
@@ -124,14 +160,36 @@ class TlsTest {
 
     @Test
     void refusesARootCertificateThatIsNotPem() {
-        assertFails(() -> new Doris(cluster.settings("", true, "hello")), NEEDS_PERSON, "PEM");
+        assertFails(() -> new Doris(cluster.settings("", new Tls(true, false, false), "hello")), NEEDS_PERSON, "PEM");
     }
 
     @Test
-    void keepsTlsThroughARedirectToHttp() throws IOException {
+    void reachesAPlainBackendThatTheFrontendNamesWithHttps() throws IOException {
         String table = cluster.create(List.of(ID));
 
-        loadRedirectedTo(cluster.standIn.backendPort(), table);
+        loadRedirectedTo("https", cluster.standIn.backendPort(), false, table);
+
+        assertThat(cluster.standIn.loads("db", table)).isEqualTo(1);
+    }
+
+    @Test
+    void reachesABackendBehindATlsProxy() throws IOException {
+        String table = cluster.create(List.of(ID));
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try (ServerSocket proxy =
+                serving.getServerSocketFactory().createServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Future<?> unused = threads.submit(() -> {
+                try (Socket client = proxy.accept();
+                        Socket backend = new Socket(cluster.standIn.host(), cluster.standIn.backendPort())) {
+                    Future<?> unusedToo = threads.submit(() -> backend.getInputStream().transferTo(client.getOutputStream()));
+                    return client.getInputStream().transferTo(backend.getOutputStream());
+                }
+            });
+
+            loadRedirectedTo("http", proxy.getLocalPort(), true, table);
+        } finally {
+            threads.shutdownNow();
+        }
 
         assertThat(cluster.standIn.loads("db", table)).isEqualTo(1);
     }
@@ -148,7 +206,7 @@ class TlsTest {
                 }
             });
 
-            assertThatThrownBy(() -> loadRedirectedTo(backend.getLocalPort(), "t"))
+            assertThatThrownBy(() -> loadRedirectedTo("http", backend.getLocalPort(), true, "t"))
                     .hasMessageContaining("does not speak TLS")
                     .satisfies(error ->
                             assertThat(Throwables.getStackTraceAsString(error)).doesNotContain("se cr"));

@@ -200,7 +200,13 @@ public final class ConfigFile {
     }
 
     private static DorisSettings doris(ConfigSection doris) {
-        doris.allow("frontends", "user", "password", "tls", "ca_file");
+        doris.allow("frontends", "user", "password", "tls", "http_tls", "backend_tls", "ca_file");
+        boolean hasAuthority = doris.has("ca_file");
+        DorisSettings.Tls tls = new DorisSettings.Tls(
+                doris.flag("tls", hasAuthority), doris.flag("http_tls", false), doris.flag("backend_tls", false));
+        if (hasAuthority && tls.equals(DorisSettings.Tls.NONE)) {
+            throw doris.invalid("ca_file", "has no effect while doris.tls, http_tls and backend_tls are all false");
+        }
         List<DorisSettings.Frontend> frontends = new ArrayList<>();
         for (ConfigSection frontend : doris.list("frontends")) {
             frontend.allow("host", "query_port", "http_port");
@@ -213,15 +219,10 @@ public final class ConfigFile {
             frontends.add(new DorisSettings.Frontend(
                     host,
                     frontend.number("query_port", 9030, 1, 65_535),
-                    frontend.number("http_port", 8030, 1, 65_535)));
+                    frontend.number("http_port", tls.http() ? 8050 : 8030, 1, 65_535)));
         }
         if (frontends.isEmpty()) {
             throw doris.invalid("frontends", "must list at least one frontend, such as [{host: 127.0.0.1}]");
-        }
-        boolean hasAuthority = doris.has("ca_file");
-        boolean tls = doris.flag("tls", hasAuthority);
-        if (hasAuthority && !tls) {
-            throw doris.invalid("ca_file", "has no effect while doris.tls is false");
         }
         return new DorisSettings(
                 frontends,

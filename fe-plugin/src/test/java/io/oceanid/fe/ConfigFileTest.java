@@ -3,6 +3,8 @@ package io.oceanid.fe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.oceanid.doris.DorisSettings;
+import io.oceanid.doris.DorisSettings.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
@@ -56,6 +58,18 @@ class ConfigFileTest {
         }
         assertThat(read(BASE + "  password: ${SECRET}").doris().password()).isEqualTo("a$1\\${B}");
         assertThat(read(BASE + "  password: $${SECRET}").doris().password()).isEqualTo("${SECRET}");
+    }
+
+    @Test
+    void eachWayToDorisHasItsOwnTlsSwitch() throws IOException {
+        Files.writeString(folder.resolve("ca.pem"), "");
+        assertThat(read(BASE + "  tls: true").doris().tls()).isEqualTo(new Tls(true, false, false));
+        assertThat(read(BASE + "  ca_file: ca.pem").doris().tls()).isEqualTo(new Tls(true, false, false));
+        assertThat(read(BASE + "  backend_tls: true").doris().tls()).isEqualTo(new Tls(false, false, true));
+        DorisSettings https = read(BASE + "  tls: false\n  http_tls: true\n  ca_file: ca.pem").doris();
+        assertThat(https.tls()).isEqualTo(new Tls(false, true, false));
+        assertThat(https.frontends().get(0).httpPort()).isEqualTo(8050);
+        assertThatThrownBy(() -> read(BASE + "  tls: false\n  ca_file: ca.pem")).hasMessageContaining("has no effect");
     }
 
     @Test

@@ -23,7 +23,7 @@ public final class TableDraft {
     public List<String> lacking;
     public boolean partial;
     public Ownership ownership;
-    public @Nullable String targetCreated;
+    public @Nullable String targetId;
     public final Set<String> fed;
     public boolean snapshotted;
     public @Nullable String shadow;
@@ -51,7 +51,7 @@ public final class TableDraft {
         lacking = base.lacking();
         partial = base.partial();
         ownership = base.ownership();
-        targetCreated = base.targetCreated();
+        targetId = base.targetId();
         fed = new LinkedHashSet<>(base.fed());
         snapshotted = base.snapshotted();
         shadow = base.shadow();
@@ -108,7 +108,7 @@ public final class TableDraft {
                 lacking,
                 partial,
                 ownership,
-                targetCreated,
+                targetId,
                 List.copyOf(fed),
                 snapshotted,
                 shadow,

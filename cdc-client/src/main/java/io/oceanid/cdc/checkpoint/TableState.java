@@ -1,5 +1,6 @@
 package io.oceanid.cdc.checkpoint;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.oceanid.source.binlog.BinlogPosition;
 import io.oceanid.types.TableModel;
 import java.util.List;
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param excluded the present names of excluded columns that were renamed
  * @param lacking columns of the model that Doris has no more, or never got
  * @param partial whether rows were loaded without the lacking columns
- * @param targetCreated the Doris table's creation time, which tells it from a later one of the same name
+ * @param targetId the Doris table's id, which tells it from a later one of the same name. Older checkpoints hold the
+ *     table's printed creation time here, hence the stored name; the job's next start puts the id in its place
  * @param fed the Doris columns that the job has loaded; empty until it has loaded the table at all
  * @param snapshotted whether Doris is to have all of the table's rows, and not just those changed since an offset
  * @param shadow the table being built to replace the target
@@ -39,7 +41,7 @@ public record TableState(
         List<String> lacking,
         boolean partial,
         Ownership ownership,
-        @Nullable String targetCreated,
+        @JsonProperty("targetCreated") @Nullable String targetId,
         List<String> fed,
         boolean snapshotted,
         @Nullable String shadow,

@@ -8,13 +8,15 @@ import io.oceanid.doris.Load;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.DorisType;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The Doris table that one source table's rows go to.
  *
+ * @param spellings as {@link DorisTable#spellings} gives them
  * @param deleteEnd what follows the key in the line that deletes a row
  */
-public record Destination(String table, List<DorisColumn> columns, byte[] deleteEnd) {
+public record Destination(String table, List<DorisColumn> columns, Map<String, String> spellings, byte[] deleteEnd) {
     static final byte[] UPSERT_END = (",\"" + Load.DELETE_SIGN + "\":0}\n").getBytes(UTF_8);
 
     /** Doris checks a delete like any row, so a user's NOT NULL columns need some value in it. */
@@ -29,7 +31,7 @@ public record Destination(String table, List<DorisColumn> columns, byte[] delete
                             .append(filler(actual.type())));
         }
         end.append(",\"").append(Load.DELETE_SIGN).append("\":1}\n");
-        return new Destination(table.name(), columns, end.toString().getBytes(UTF_8));
+        return new Destination(table.name(), columns, table.spellings(columns), end.toString().getBytes(UTF_8));
     }
 
     private static String filler(DorisType type) {

@@ -166,8 +166,7 @@ public final class DdlFollower {
                     && !freed.contains(step.name())
                     && present.isPresent()
                     && (table.fed.contains(step.name())
-                            || !Objects.equals(
-                                    present.get().defaultValue(), step.column().defaultValue())
+                            || !step.column().sameDefault(present.get())
                             || (!shared(table)
                                     && targets.database()
                                             .hasValues(table.state().destination(), present.get())))) {

@@ -6,7 +6,6 @@ import io.oceanid.cdc.checkpoint.JobState;
 import io.oceanid.cdc.checkpoint.Ownership;
 import io.oceanid.cdc.checkpoint.TableState;
 import io.oceanid.doris.DorisDatabase;
-import io.oceanid.doris.DorisTable;
 import io.oceanid.doris.TableDefinition;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.DorisType;
@@ -49,7 +48,7 @@ public final class FirstTables {
     }
 
     private static boolean isPending(TableState table) {
-        return table.phase().synced() && table.ownership() == Ownership.CREATED && table.targetCreated() == null;
+        return table.phase().synced() && table.ownership() == Ownership.CREATED && table.targetId() == null && DorisDatabase.usable(table.target());
     }
 
     private static DorisColumn roomier(DorisColumn one, DorisColumn other) {
@@ -62,21 +61,16 @@ public final class FirstTables {
 
     /** Creates those of the pending tables that an interrupted attempt has not made already. */
     public static Checkpoint create(DorisDatabase database, List<TableDefinition> pending, Checkpoint checkpoint) {
-        Map<String, DorisTable> tables = new HashMap<>();
+        Map<String, String> ids = new HashMap<>();
         for (TableDefinition definition : pending) {
             if (database.describe(definition.name()).isEmpty()) {
                 database.create(definition);
             }
-            database.describe(definition.name()).ifPresent(table -> tables.put(definition.name(), table));
+            database.describe(definition.name()).ifPresent(table -> ids.put(definition.name(), database.id(table)));
         }
         return checkpoint.edited(edit -> checkpoint.tables().values().stream()
                 .filter(FirstTables::isPending)
-                .forEach(table -> {
-                    DorisTable actual = tables.get(table.target());
-                    if (actual != null) {
-                        edit.table(table.name()).targetCreated = actual.createTime();
-                    }
-                }));
+                .forEach(table -> edit.table(table.name()).targetId = ids.get(table.target())));
     }
 
     /** Drops those of the pending tables that this job made. */

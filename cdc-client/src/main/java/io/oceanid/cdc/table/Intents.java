@@ -62,9 +62,14 @@ public final class Intents {
     }
 
     private Consumer<TableDraft> send(TableState table, Intent intent) {
-        if (intent.action() != Intent.Action.SWAP
-                && targets.database().describe(table.destination()).isEmpty()) {
+        targets.forget(table.destination());
+        Optional<DorisTable> actual = targets.database().describe(table.destination());
+        if (intent.action() != Intent.Action.SWAP && actual.isEmpty()) {
             return draft -> draft.leave(Phase.WAITING, "its Doris table was dropped");
+        }
+        if (actual.isPresent() && addsRefusedName(table, intent, actual.get())) {
+            // Its next start skips the table, with the remedy, unless the source has dropped that name again.
+            return draft -> draft.leave(Phase.WAITING, "Doris cannot hold the name of a new column");
         }
         return switch (intent.action()) {
             case ALTER -> alter(table, requireNonNull(intent.step()));
@@ -73,6 +78,23 @@ public final class Intents {
             case SWAP -> swap(table);
             case RELOAD -> reload(table);
         };
+    }
+
+    private boolean addsRefusedName(TableState table, Intent intent, DorisTable actual) {
+        List<DorisColumn> named = switch (intent.action()) {
+            case ALTER -> {
+                AlterStep step = requireNonNull(intent.step());
+                yield step.action() == AlterStep.Action.DROP ? List.of() : List.of(step.column());
+            }
+            case ADD_MISSING_COLUMNS ->
+                mappings.wanted(table, requireNonNull(table.model())).dorisColumns();
+            default -> List.of();
+        };
+        List<DorisColumn> added = named.stream()
+                .filter(column -> actual.column(column.name()).isEmpty())
+                .toList();
+        return !added.isEmpty()
+                && targets.database().nameProblem(table.name(), table.target(), added).isPresent();
     }
 
     private Consumer<TableDraft> alter(TableState table, AlterStep step) {
@@ -172,13 +194,13 @@ public final class Intents {
     }
 
     private Consumer<TableDraft> swapped(TableState table) {
-        String created = targets.describe(table.target()).createTime();
+        String id = targets.database().id(targets.describe(table.target()));
         return draft -> {
             draft.applied(draft.reason.isEmpty() ? "Rebuilt" : "Rebuilt: " + draft.reason);
             draft.check = null;
             draft.shadow = null;
             draft.ownership = draft.phase == Phase.WAITING ? Ownership.HANDED : Ownership.CREATED;
-            draft.targetCreated = created;
+            draft.targetId = id;
             draft.fed.clear();
             draft.feeds(mappings.loaded(table).dorisColumns());
             if (draft.phase.synced()) {

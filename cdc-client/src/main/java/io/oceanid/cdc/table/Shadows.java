@@ -25,10 +25,11 @@ public final class Shadows {
         DorisDatabase database = targets.permitted(table.target(), Privilege.CREATE, Privilege.ALTER, Privilege.DROP);
         DorisTable original = targets.describe(table.target());
         String digest = database.layoutDigest(table.target());
+        String id = database.id(original);
         ledger.commit(edit -> {
             edit.table(name).shadow =
                     "oceanid_shadow_" + edit.base().job().key() + "_" + ++edit.job().shadowsMade + "_" + digest;
-            edit.table(name).targetCreated = original.createTime();
+            edit.table(name).targetId = id;
         });
         List<DorisColumn> synced = original.columns().stream()
                 .filter(column -> table.fed().stream().anyMatch(column.name()::equalsIgnoreCase))

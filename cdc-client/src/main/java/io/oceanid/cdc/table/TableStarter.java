@@ -126,8 +126,7 @@ public final class TableStarter {
                                 .toList()
                                 .equals(columns.stream().map(DorisColumn::type).toList()));
         if (firstLoad && asPlanned) {
-            ledger.commitTable(
-                    table.name(), draft -> draft.targetCreated = actual.get().createTime());
+            recordId(table, actual.get());
             return true;
         }
         if (firstLoad
@@ -151,15 +150,19 @@ public final class TableStarter {
     private void create(TableState table, List<DorisColumn> columns) {
         ledger.commitTable(table.name(), draft -> {
             draft.ownership = Ownership.CREATED;
-            draft.targetCreated = null;
+            draft.targetId = null;
             if (!draft.fed.isEmpty()) {
                 draft.fed.clear();
                 draft.difference = "";
             }
         });
         targets.permitted(table.target(), JobHost.Privilege.CREATE).create(targets.definition(table.target(), columns));
-        String created = targets.describe(table.target()).createTime();
-        ledger.commitTable(table.name(), draft -> draft.targetCreated = created);
+        recordId(table, targets.describe(table.target()));
+    }
+
+    private void recordId(TableState table, DorisTable actual) {
+        String id = targets.database().id(actual);
+        ledger.commitTable(table.name(), draft -> draft.targetId = id);
     }
 
     private void reloadInPlace(TableDraft table) {

@@ -2,6 +2,7 @@ package io.oceanid.cdc.table;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import io.oceanid.cdc.JobHost;
 import io.oceanid.cdc.checkpoint.Ledger;
 import io.oceanid.cdc.checkpoint.Ownership;
@@ -14,7 +15,10 @@ import io.oceanid.types.Column;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.Failure;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Checks a table's place in Doris for what would go wrong there without an error. */
 public final class TargetCheck {
@@ -24,12 +28,16 @@ public final class TargetCheck {
     private final Targets targets;
     private final Remedies remedies;
 
+    /** One listing serves a whole refresh. A stale id costs a second look, or is noticed by the next refresh. */
+    private final Supplier<Map<String, String>> recentIds;
+
     public TargetCheck(Ledger ledger, Catalog catalog, Mappings mappings, Targets targets, Remedies remedies) {
         this.ledger = ledger;
         this.catalog = catalog;
         this.mappings = mappings;
         this.targets = targets;
         this.remedies = remedies;
+        recentIds = Suppliers.memoizeWithExpiration(targets.database()::ids, 5, TimeUnit.SECONDS);
     }
 
     /** Whether {@link #enforce} would find nothing to do. Safe on any thread. */
@@ -37,7 +45,8 @@ public final class TargetCheck {
         targets.permitted(table.target(), JobHost.Privilege.LOAD);
         return targets.database()
                 .describe(table.destination())
-                .filter(actual -> !replaced(table, actual)
+                .filter(actual -> !replaced(table, actual, recentIds.get().getOrDefault(actual.name(), ""))
+                        && !respelled(table, targets.lastSeen(table.destination()), actual)
                         && actual.misfit(mappings.loaded(table).dorisColumns()).isEmpty())
                 .isPresent();
     }
@@ -49,22 +58,27 @@ public final class TargetCheck {
             return;
         }
         targets.permitted(table.target(), JobHost.Privilege.LOAD);
+        Optional<DorisTable> before = targets.lastSeen(table.destination());
         Optional<DorisTable> found = targets.find(table.destination());
         if (found.isEmpty()) {
             ledger.commitTable(name, draft -> draft.leave(Phase.WAITING, "its Doris table was dropped"));
             return;
         }
         DorisTable actual = found.get();
-        if (replaced(table, actual)) {
-            ledger.commitTable(name, draft -> {
+        String id = targets.database().id(actual);
+        ledger.commitTable(name, draft -> {
+            String subject = "Doris table " + targets.qualified(draft.target);
+            if (replaced(table, actual, id)) {
                 draft.ownership = Ownership.NONE;
-                draft.targetCreated = actual.createTime();
+                remedies.noteDifference(draft, subject + " was replaced by one that the job did not load");
+            } else if (respelled(table, before, actual)) {
                 remedies.noteDifference(
-                        draft,
-                        "Doris table " + targets.qualified(draft.target)
-                                + " was replaced by one that the job did not load");
-            });
-        }
+                        draft, subject + " changed the letter case of a column, so rows may have lost values");
+            }
+            if (draft.shadow == null && draft.targetId != null) {
+                draft.targetId = id;
+            }
+        });
         List<DorisColumn> wanted =
                 mappings.wanted(table, requireNonNull(table.model())).dorisColumns();
         List<String> lacking = lacking(table, actual, wanted);
@@ -90,13 +104,18 @@ public final class TargetCheck {
         }
     }
 
-    /** A creation time has whole seconds, so a table replaced at once shows only by the mark that it lacks. */
-    private boolean replaced(TableState table, DorisTable actual) {
+    private boolean replaced(TableState table, DorisTable actual, String actualId) {
+        String known = table.targetId();
         boolean unmarked = table.ownership() == Ownership.CREATED
                 && !Targets.marked(ledger.current().job(), actual);
-        return table.shadow() == null
-                && table.targetCreated() != null
-                && (unmarked || !actual.createTime().equals(table.targetCreated()));
+        return table.shadow() == null && known != null && (unmarked || !TargetIds.match(known, actual, actualId));
+    }
+
+    /** Loads spell each column as the table did when the job last looked, and Doris drops any other spelling. */
+    private boolean respelled(TableState table, Optional<DorisTable> before, DorisTable actual) {
+        List<DorisColumn> loaded = mappings.loaded(table).dorisColumns();
+        return before.filter(seen -> !seen.spellings(loaded).equals(actual.spellings(loaded)))
+                .isPresent();
     }
 
     /** Missing columns that do no harm: a person dropped or renamed them as the source did, or DDL is ignored. */

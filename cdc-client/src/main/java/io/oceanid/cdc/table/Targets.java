@@ -82,6 +82,16 @@ public final class Targets {
         return found;
     }
 
+    /** For before the job changes the table. */
+    void forget(String table) {
+        lastSeen.remove(table);
+    }
+
+    /** The table as the job's loads take it to be; empty if the job has changed it since it last looked. */
+    Optional<DorisTable> lastSeen(String table) {
+        return Optional.ofNullable(lastSeen.get(table));
+    }
+
     public DorisTable describe(String table) {
         return find(table).orElseThrow(() -> Failure.needsPerson(gone(table)));
     }
@@ -135,8 +145,8 @@ public final class Targets {
         if (actual.isEmpty()) {
             return Optional.empty();
         }
-        boolean same =
-                table.targetCreated() == null || actual.get().createTime().equals(table.targetCreated());
+        String known = table.targetId();
+        boolean same = known == null || TargetIds.match(known, actual.get(), database.id(actual.get()));
         boolean owned = switch (table.ownership()) {
             case NONE -> false;
             case HANDED -> same;

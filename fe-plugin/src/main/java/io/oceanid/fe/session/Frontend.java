@@ -56,7 +56,7 @@ public final class Frontend implements Listener.Handler {
         this.store = store;
         this.places = places;
         try {
-            dorisTls = config.doris().tls()
+            dorisTls = config.doris().tls().sql()
                     ? new Upstream.Tls(Certificates.trusting(config.doris().rootCertificate()), true)
                     : null;
         } catch (GeneralSecurityException | IOException e) {

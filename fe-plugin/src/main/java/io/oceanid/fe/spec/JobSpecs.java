@@ -206,9 +206,9 @@ public final class JobSpecs {
         Map<String, Set<String>> excluded = new LinkedHashMap<>();
         for (String key : source.values().keySet()) {
             if (key.startsWith("table.") && key.endsWith(PropertyKeys.TARGET_TABLE)) {
-                targets.put(key.split("\\.")[1], source.required(key));
+                targets.put(PropertyKeys.tableOf(key), source.required(key));
             } else if (key.startsWith("table.")) {
-                excluded.put(key.split("\\.")[1], new LinkedHashSet<>(source.names(key)));
+                excluded.put(PropertyKeys.tableOf(key), new LinkedHashSet<>(source.names(key)));
             }
         }
         List<String> include = source.names("include_tables");

@@ -96,21 +96,27 @@ public final class PropertyKeys {
         }
     }
 
+    /** The name in {@code table.<name>.<setting>}, which may hold dots itself; empty if there is none. */
+    static String tableOf(String key) {
+        int start = key.indexOf('.') + 1;
+        return key.substring(start, Math.max(start, key.lastIndexOf('.')));
+    }
+
     private static void checkSource(String key, JobStatement.SourceKind kind) {
         if (POSTGRES.contains(key)) {
             throw Failure.needsPerson("Property '" + key + "' is not supported for "
                     + (kind == JobStatement.SourceKind.OCEANBASE ? "OceanBase" : "MySQL"));
         }
         if (key.startsWith("table.") && !key.startsWith(TABLE_PROPERTY)) {
-            String[] parts = key.split("\\.", -1);
-            if (parts.length != 3 || parts[1].isEmpty()) {
+            if (tableOf(key).isEmpty()) {
                 throw Failure.needsPerson("Malformed per-table config key: '" + key
                         + "'. Write table.<name>.target_table or table.<name>.exclude_columns.");
             }
             List<String> known = List.of(TARGET_TABLE, EXCLUDE_COLUMNS);
-            if (!known.contains(parts[2])) {
+            String setting = key.substring(key.lastIndexOf('.') + 1);
+            if (!known.contains(setting)) {
                 throw Failure.needsPerson(
-                        "Unknown per-table config key: '" + key + "'." + Spelling.suggest(parts[2], known));
+                        "Unknown per-table config key: '" + key + "'." + Spelling.suggest(setting, known));
             }
         } else if (!SOURCE.contains(key)) {
             throw Failure.needsPerson("Unexpected key: '" + key + "'." + hint(key, SOURCE));

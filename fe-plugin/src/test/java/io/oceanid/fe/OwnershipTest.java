@@ -1,0 +1,90 @@
+package io.oceanid.fe;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.oceanid.sandbox.doris.DorisVersion;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** How a job knows its Doris table from another of that name. */
+class OwnershipTest {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final String STORED_ID = "targetCreated";
+
+    @TempDir
+    Path folder;
+
+    private Rig streaming(DorisVersion version) throws Exception {
+        Rig rig = new Rig(folder, version);
+        rig.sql(rig.createJob("j", ""));
+        rig.expect("SELECT Phase FROM job_tables()", "STREAM");
+        return rig;
+    }
+
+    private static String createTime(Rig rig) throws SQLException {
+        return rig.sql("SELECT CREATE_TIME FROM information_schema.tables WHERE TABLE_SCHEMA = '$DB'")
+                .get(0);
+    }
+
+    /** Gives the stopped server's one table this stored id, and returns the one it had. */
+    private String exchangeStoredId(String id) throws Exception {
+        try (Connection store = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("data/jobs.db"));
+                PreparedStatement update = store.prepareStatement("UPDATE job_tables SET state = ?");
+                ResultSet row = store.createStatement().executeQuery("SELECT state FROM job_tables")) {
+            assertThat(row.next()).isTrue();
+            ObjectNode state = (ObjectNode) JSON.readTree(row.getBytes(1));
+            String had = state.required(STORED_ID).asText();
+            update.setBytes(1, JSON.writeValueAsBytes(state.put(STORED_ID, id)));
+            update.executeUpdate();
+            return had;
+        }
+    }
+
+    private static void assertFollowsATruncate(Rig rig, int id) throws SQLException {
+        rig.write("TRUNCATE $DB.t");
+        rig.write("INSERT INTO $DB.t VALUES (" + id + ", '')");
+        rig.expect("SELECT id FROM $DB.t", Integer.toString(id));
+        rig.expect("SELECT Owned, Problem FROM job_tables()", "true|");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aStoredCreationTimeGivesWayToTheIdWhateverDorissZone(DorisVersion version) throws Exception {
+        try (Rig rig = streaming(version)) {
+            String printed = createTime(rig);
+            rig.sql("SET GLOBAL time_zone = '+05:45'");
+            rig.stop();
+            String id = exchangeStoredId(printed);
+            rig.start();
+            assertFollowsATruncate(rig, 2);
+
+            rig.sql("SET GLOBAL time_zone = '-08:00'");
+            rig.stop();
+            assertThat(exchangeStoredId(id)).isEqualTo(id).containsOnlyDigits();
+            rig.start();
+            assertFollowsATruncate(rig, 3);
+        }
+    }
+
+    @Test
+    void aStoredCreationTimeOfAnotherTableIsNoClaim() throws Exception {
+        try (Rig rig = streaming(DorisVersion.V4)) {
+            String printed = createTime(rig);
+            rig.stop();
+            exchangeStoredId(printed.substring(0, printed.length() - 1) + (printed.endsWith("0") ? "1" : "0"));
+            rig.start();
+
+            rig.expect("SELECT Owned FROM job_tables() WHERE Problem LIKE '%was replaced%'", "false");
+        }
+    }
+}
