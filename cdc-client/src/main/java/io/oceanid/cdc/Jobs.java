@@ -105,7 +105,7 @@ public final class Jobs {
 
     /** RESYNC JOB: hands one table, or all, to the job and asks for a rebuild. No I/O. */
     public Checkpoint resync(Checkpoint checkpoint, @Nullable String table) {
-        List<TableState> chosen = checkpoint.syncedTables(table);
+        List<TableState> chosen = checkpoint.syncedOrStoppedTables(table);
         return checkpoint.edited(edit -> {
             for (TableState state : chosen) {
                 TableDraft draft = edit.table(state.name());

@@ -2,6 +2,7 @@ package io.oceanid.source;
 
 import io.oceanid.types.Failure;
 import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -29,24 +30,32 @@ public final class Probe {
 
     /** NULL is the empty string, and an answer without a result has no rows. */
     public List<List<String>> rows(String sql) {
-        Source.Work<List<List<String>>> work = connection -> {
-            try (Statement statement = connection.createStatement()) {
-                statement.setEscapeProcessing(false);
-                return statement.execute(sql) ? Sql.rows(statement.getResultSet()) : List.of();
-            }
-        };
-        return snapshot ? source.querySnapshot("run " + sql, work) : source.query("run " + sql, work);
+        return run(sql, connection -> execute(connection, sql));
     }
 
     /** Empty if the server refuses the query, as for a missing privilege, view or function. */
     public Optional<List<List<String>>> rowsIfAllowed(String sql) {
-        try {
-            return Optional.of(rows(sql));
-        } catch (Failure e) {
-            if (e.retryable() || errorCode(e) == 0) {
-                throw e;
+        return run(sql, connection -> {
+            try {
+                return Optional.of(execute(connection, sql));
+            } catch (SQLException e) {
+                // A refusal leaves the connection sound, and the pool would abort one whose work failed.
+                if (e.getErrorCode() == 0 || source.failure("run " + sql, e).retryable()) {
+                    throw e;
+                }
+                return Optional.empty();
             }
-            return Optional.empty();
+        });
+    }
+
+    private <T> T run(String sql, Source.Work<T> work) {
+        return snapshot ? source.querySnapshot("run " + sql, work) : source.query("run " + sql, work);
+    }
+
+    private static List<List<String>> execute(Connection connection, String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            return statement.execute(sql) ? Sql.rows(statement.getResultSet()) : List.of();
         }
     }
 

@@ -18,6 +18,12 @@ final class SqlFailures {
     private static final Set<Integer> PASSING =
             Set.of(1040, 1041, 1053, 1203, 1205, 1213, 1226, 1317, 1412, 1927, 1969, 2006, 2013, 3024, 4031, 10102);
 
+    /**
+     * An observer's interrupted session, tenant that is not on this server and schema that is not refreshed yet, and
+     * three of OBProxy's own.
+     */
+    private static final Set<Integer> PASSING_ON_OCEANBASE = Set.of(5066, 5150, 5627, 10018, 10019, 10103);
+
     private static final Set<Integer> DENIED = Set.of(1044, 1045, 1142, 1143, 1227, 1698);
 
     private SqlFailures() {}
@@ -41,8 +47,9 @@ final class SqlFailures {
                 || e instanceof SQLTransientException
                 || root instanceof IOException
                 || PASSING.contains(code)
-                // OceanBase's own codes for servers, replicas and transactions; the 5000s are mistakes in SQL.
-                || (oceanBase && code >= 4000 && code < 9000 && code / 1000 != 5);
+                // OceanBase's own codes for servers, replicas and transactions; most 5000s are mistakes in SQL.
+                || (oceanBase && code >= 4000 && code < 9000 && code / 1000 != 5)
+                || (oceanBase && PASSING_ON_OCEANBASE.contains(code));
         String hint = root instanceof SocketTimeoutException
                 ? " If the source is only slow, raise connectTimeout or socketTimeout in jdbc_url."
                 : "";

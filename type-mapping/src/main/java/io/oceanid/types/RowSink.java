@@ -18,6 +18,22 @@ public interface RowSink {
     /** The buffer holds, from {@code start} on, the key of a row that has to be read from the source again. */
     void reread(int start);
 
+    /** As {@link #reread(int)}, for a key that is not in the buffer. */
+    default void reread(RowKey key) {
+        LineBuffer out = buffer();
+        int start = out.size();
+        out.append(key.bytes());
+        reread(start);
+    }
+
+    /**
+     * The row just given has a TIMESTAMP, which OBBinlog may have wrapped. Few ever are, so a sink that takes many
+     * rows does better to ask the source which.
+     */
+    default void mayBeWrapped(RowKey key) {
+        reread(key);
+    }
+
     /** A zero or impossible date was written as NULL. */
     void dateNulled();
 }

@@ -81,11 +81,12 @@ public final class Comparison {
         this.live = live;
         this.repair = repair;
         this.progress = progress;
-        Fingerprint fingerprint = new Fingerprint(subject.mapping());
+        Fingerprint fingerprint = new Fingerprint(subject.mapping(), source.dialect());
         this.source = new SourceSide(source, subject.mapping(), fingerprint);
         this.doris = new DorisSide(doris, subject, fingerprint);
         subject.sharers()
-                .forEach(sharer -> sharers.put(sharer, new SourceSide(source, sharer, new Fingerprint(sharer))));
+                .forEach(sharer ->
+                        sharers.put(sharer, new SourceSide(source, sharer, new Fingerprint(sharer, source.dialect()))));
         findings = new Findings(this.doris.keyColumns());
     }
 

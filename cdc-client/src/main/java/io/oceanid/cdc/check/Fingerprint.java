@@ -13,14 +13,17 @@ import com.google.common.hash.Hashing;
 import com.google.common.primitives.Doubles;
 import io.oceanid.source.Sql;
 import io.oceanid.types.Column;
+import io.oceanid.types.Dialect;
 import io.oceanid.types.SourceType;
 import io.oceanid.types.TableMapping;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -41,7 +44,11 @@ final class Fingerprint {
     private final List<Column> columns;
     private final ZoneId zone;
 
-    Fingerprint(TableMapping mapping) {
+    /** OceanBase holds instants that it fails to print in UTC. */
+    private final boolean timestampsAsMicros;
+
+    Fingerprint(TableMapping mapping, Dialect dialect) {
+        timestampsAsMicros = dialect == Dialect.OCEANBASE;
         columns = mapping.sourceColumns()
                 .subList(mapping.keyColumns().size(), mapping.sourceColumns().size());
         zone = mapping.zone();
@@ -56,6 +63,7 @@ final class Fingerprint {
                     return switch (type.kind()) {
                         case FLOAT, DOUBLE -> name + " + 0e0";
                         case BIT -> type.length() == 1 ? name + " + 0" : name;
+                        case TIMESTAMP -> timestampsAsMicros ? "TIME_TO_USEC(" + name + ")" : name;
                         case GEOMETRY -> "ST_AsText(" + name + ")";
                         default ->
                             type.charset().isEmpty() || binary(type) ? name : "CONVERT(" + name + " USING utf8mb4)";
@@ -120,15 +128,16 @@ final class Fingerprint {
         try {
             return switch (type.kind()) {
                 case DATE, DATETIME -> time(text).getYear() == 0 ? null : text;
-                case TIMESTAMP ->
-                    time(text)
-                            .atOffset(ZoneOffset.UTC)
-                            .atZoneSameInstant(zone)
-                            .toLocalDateTime()
-                            .toString();
+                case TIMESTAMP -> {
+                    Instant instant = timestampsAsMicros
+                            ? Instant.EPOCH.plus(Long.parseLong(text), ChronoUnit.MICROS)
+                            : time(text).toInstant(ZoneOffset.UTC);
+                    LocalDateTime wall = LocalDateTime.ofInstant(instant, zone);
+                    yield wall.getYear() < 1 || wall.getYear() > 9999 ? null : wall.toString();
+                }
                 default -> text;
             };
-        } catch (DateTimeException zeroOrImpossible) {
+        } catch (DateTimeException | NumberFormatException zeroOrImpossible) {
             return null;
         }
     }

@@ -7,6 +7,7 @@ import io.oceanid.types.Failure;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +26,18 @@ public record Checkpoint(JobState job, Map<String, TableState> tables) {
 
     /** The synced table of this name, in any letter case if none has it exactly; without a name, all. */
     public List<TableState> syncedTables(@Nullable String name) {
+        return choose(name, table -> table.phase().synced());
+    }
+
+    /** As {@link #syncedTables}, with the stopped ones. */
+    public List<TableState> syncedOrStoppedTables(@Nullable String name) {
+        return choose(name, table -> table.phase().synced() || table.stopped());
+    }
+
+    private List<TableState> choose(@Nullable String name, Predicate<TableState> fit) {
         List<TableState> chosen = tables.values().stream()
                 .filter(table -> name == null
-                        ? table.phase().synced()
+                        ? fit.test(table)
                         : tables.containsKey(name)
                                 ? table.name().equals(name)
                                 : table.name().equalsIgnoreCase(name))
@@ -35,7 +45,7 @@ public record Checkpoint(JobState job, Map<String, TableState> tables) {
         if (name != null && chosen.size() != 1) {
             throw Failure.needsPerson("The job has no table " + name + ". job_tables() lists its source tables.");
         }
-        if (name != null && !chosen.get(0).phase().synced()) {
+        if (name != null && !fit.test(chosen.get(0))) {
             throw Failure.needsPerson(
                     "Table " + name + " is not synced: " + chosen.get(0).reason());
         }

@@ -55,6 +55,9 @@ public record TableState(
         @Nullable CheckResult check,
         Counters counters) {
 
+    /** Ends the {@code reason} of a stopped table. It is stored, and is all that tells such a table from a skipped one. */
+    public static final String STOPPED = " So does a change to the table's columns.";
+
     static TableState waiting(String name, String target) {
         return new TableState(
                 name,
@@ -82,6 +85,11 @@ public record TableState(
                 "",
                 null,
                 Counters.ZERO);
+    }
+
+    /** Whether the table is skipped because rebuilding it did not help. */
+    public boolean stopped() {
+        return phase == Phase.SKIPPED && reason.endsWith(STOPPED);
     }
 
     /** The Doris table that loads go to. */

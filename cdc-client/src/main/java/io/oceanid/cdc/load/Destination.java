@@ -31,7 +31,8 @@ public record Destination(String table, List<DorisColumn> columns, Map<String, S
                             .append(filler(actual.type())));
         }
         end.append(",\"").append(Load.DELETE_SIGN).append("\":1}\n");
-        return new Destination(table.name(), columns, table.spellings(columns), end.toString().getBytes(UTF_8));
+        return new Destination(
+                table.name(), columns, table.spellings(columns), end.toString().getBytes(UTF_8));
     }
 
     private static String filler(DorisType type) {

@@ -43,7 +43,15 @@ public record LoadSender(StreamLoader streamLoader, LoadKeeper keeper, boolean s
         LoadResult result;
         try {
             result = streamLoader.load(new Load(
-                    destination.table(), label, destination.columns(), destination.spellings(), deleteSign, strict, tolerant, body, rows));
+                    destination.table(),
+                    label,
+                    destination.columns(),
+                    destination.spellings(),
+                    deleteSign,
+                    strict,
+                    tolerant,
+                    body,
+                    rows));
         } catch (RuntimeException failure) {
             if (!dorisAnswered(failure) || !fenced(label, failure)) {
                 keeper.unsettled(label, failure);

@@ -2,6 +2,7 @@ package io.oceanid.cdc.stream;
 
 import io.oceanid.cdc.load.Destination;
 import io.oceanid.cdc.load.TableBatch;
+import io.oceanid.types.RowKey;
 import io.oceanid.types.TableMapping;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +21,10 @@ final class Batch {
     static final class Part {
         final TableMapping mapping;
         final TableBatch rows;
+
+        /** The keys of rows whose TIMESTAMPs the source has yet to vouch for. */
+        final List<RowKey> mayBeWrapped = new ArrayList<>();
+
         long lastEventMicros;
 
         Part(TableMapping mapping, Destination destination) {

@@ -1,5 +1,6 @@
 package io.oceanid.cdc.stream;
 
+import com.google.common.base.Suppliers;
 import io.oceanid.cdc.Workers;
 import io.oceanid.cdc.checkpoint.Counters;
 import io.oceanid.cdc.checkpoint.Edit;
@@ -14,6 +15,7 @@ import io.oceanid.types.Failure;
 import io.oceanid.types.RowKey;
 import io.oceanid.types.TableModel;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,6 +23,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Loads a batch: different Doris tables side by side, and each one's loads in turn. */
@@ -52,11 +55,15 @@ public final class BatchLoader {
                 .values());
         Map<String, Counters> loaded = new ConcurrentHashMap<>();
 
+        Supplier<Source> caughtUp = Suppliers.memoize(() -> {
+            binlog.awaitVisible(position);
+            return source;
+        });
         List<Future<Boolean>> running = new ArrayList<>();
         for (int count = Math.min(PARALLEL_LOADS, byDorisTable.size()); count > 0; count--) {
             running.add(workers.submit(() -> {
                 for (List<Batch.Part> parts = byDorisTable.poll(); parts != null; parts = byDorisTable.poll()) {
-                    parts.forEach(part -> loaded.put(part.mapping.model().name(), load(part, position)));
+                    parts.forEach(part -> loaded.put(part.mapping.model().name(), load(part, caughtUp)));
                 }
                 return true;
             }));
@@ -85,14 +92,19 @@ public final class BatchLoader {
         return loaded.values().stream().reduce(Counters.ZERO, Counters::plus).withRows(batch.sourceRows);
     }
 
-    private Counters load(Batch.Part part, BinlogPosition position) {
+    /** @param caughtUp gives the source once its reads see the batch's transactions */
+    private Counters load(Batch.Part part, Supplier<Source> caughtUp) {
         Counters read = new Counters(part.rows.rows(), 0, 0, 0, part.lastEventMicros);
-        List<RowKey> keys = part.rows.merge();
         RereadSink sink = new RereadSink(part.rows, this::send);
         try {
+            if (!part.mayBeWrapped.isEmpty()) {
+                new KeyReader(caughtUp.get(), part.mapping)
+                        .wrapped(new LinkedHashSet<>(part.mayBeWrapped))
+                        .forEach(part.rows::reread);
+            }
+            List<RowKey> keys = part.rows.merge();
             if (!keys.isEmpty()) {
-                binlog.awaitVisible(position);
-                new KeyReader(source, part.mapping).read(keys, sink);
+                new KeyReader(caughtUp.get(), part.mapping).read(keys, sink);
             }
             return read.plus(sink.finish().withRows(0));
         } catch (Failure failure) {

@@ -20,7 +20,6 @@ import io.oceanid.source.catalog.Catalog;
 import io.oceanid.types.DorisColumn;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -63,6 +62,10 @@ public final class DdlFollower {
 
     void replaced(TableDraft table) {
         remedies.rebuild(table, "another table took its name in the source", null);
+    }
+
+    void mismatched(TableDraft table, String reason, long commitMicros) {
+        remedies.mismatch(table, reason, commitMicros);
     }
 
     void untrusted(TableDraft table, String reason) {

@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -133,10 +134,19 @@ final class Intake implements BinlogListener {
 
     @Override
     public void untrusted(String name, String reason) {
+        mute(name, (table, draft) -> follower.untrusted(draft, reason));
+    }
+
+    @Override
+    public void mismatched(String name, String reason) {
+        mute(name, (table, draft) -> follower.mismatched(draft, reason, table.eventMicros()));
+    }
+
+    private void mute(String name, BiConsumer<StreamTable, TableDraft> change) {
         StreamTable table = table(name);
         if (table != null) {
             table.mute();
-            pending.add(new Pending(table.name(), draft -> follower.untrusted(draft, reason)));
+            pending.add(new Pending(table.name(), draft -> change.accept(table, draft)));
         }
     }
 

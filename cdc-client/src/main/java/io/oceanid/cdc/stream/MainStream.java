@@ -195,6 +195,9 @@ public final class MainStream implements AutoCloseable {
                                 + (progress == Mark.Progress.UNCONFIRMED ? ", catch-up unconfirmed" : "");
                     }
                 })));
+        caughtUp.keySet().stream()
+                .filter(name -> ledger.table(name).phase() == Phase.STREAM)
+                .forEach(tables.remedies().limit()::finished);
     }
 
     /** Closes the connection. The next call opens another, from the checkpoint. */

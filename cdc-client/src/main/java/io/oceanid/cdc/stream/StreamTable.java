@@ -8,6 +8,7 @@ import io.oceanid.source.binlog.BinlogListener;
 import io.oceanid.source.binlog.BinlogPosition;
 import io.oceanid.source.binlog.Transaction;
 import io.oceanid.types.LineBuffer;
+import io.oceanid.types.RowKey;
 import io.oceanid.types.RowSink;
 import io.oceanid.types.TableMapping;
 import java.util.function.Supplier;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table in a stream: passes its rows to the batch that is being filled. */
 final class StreamTable implements RowSink {
+    /** What a key in a list costs besides its bytes. */
+    private static final int KEY_OVERHEAD = 40;
+
     private final TableState state;
     private final TableServices services;
     private final Supplier<Batch> batches;
@@ -50,6 +54,11 @@ final class StreamTable implements RowSink {
             start = null;
         }
         return start == null;
+    }
+
+    /** When the transaction of the latest row committed. */
+    long eventMicros() {
+        return eventMicros;
     }
 
     /** The table's rows cannot be read any more; it leaves the stream at the next boundary. */
@@ -114,6 +123,12 @@ final class StreamTable implements RowSink {
     public void reread(int from) {
         part().rows.reread(from);
         added();
+    }
+
+    @Override
+    public void mayBeWrapped(RowKey key) {
+        part().mayBeWrapped.add(key);
+        batches.get().memory += key.bytes().length + KEY_OVERHEAD;
     }
 
     @Override

@@ -14,7 +14,6 @@ import io.oceanid.cdc.load.Lines;
 import io.oceanid.source.binlog.BinlogPosition;
 import io.oceanid.source.binlog.BinlogStream;
 import io.oceanid.source.catalog.Cascade;
-import io.oceanid.types.LineBuffer;
 import io.oceanid.types.RowKey;
 import java.time.Duration;
 import java.util.Collection;
@@ -131,12 +130,7 @@ final class TableStream implements AutoCloseable {
     /** Reads these rows from the source again with the next batch, so that they take their turn among the changes. */
     void reread(String name, Collection<RowKey> keys, CompletableFuture<Boolean> loaded) {
         StreamTable table = requireNonNull(intake.table(name));
-        for (RowKey key : keys) {
-            LineBuffer buffer = table.buffer();
-            int start = buffer.size();
-            buffer.append(key.bytes());
-            table.reread(start);
-        }
+        keys.forEach(table::reread);
         intake.batch().waiters.add(loaded);
     }
 

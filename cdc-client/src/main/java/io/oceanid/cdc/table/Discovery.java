@@ -1,5 +1,7 @@
 package io.oceanid.cdc.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.oceanid.cdc.checkpoint.Checkpoint;
 import io.oceanid.cdc.checkpoint.Ledger;
 import io.oceanid.cdc.checkpoint.Ownership;
@@ -81,6 +83,9 @@ public final class Discovery {
             inheritExclusions(table, model);
         }
         TableState state = table.state();
+        if (state.stopped() && model.sameShape(requireNonNull(state.model()))) {
+            return;
+        }
         Optional<String> problem =
                 eligibility.problem(state, model, sourceTables).or(() -> eligibility.targetProblem(state, model));
         if (problem.isPresent()) {

@@ -9,6 +9,7 @@ import io.oceanid.types.Dialect;
 import io.oceanid.types.Failure;
 import io.oceanid.types.SourceType;
 import io.oceanid.types.TableModel;
+import io.oceanid.types.binlog.ObBinlogLimits;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -59,6 +60,13 @@ public final class Eligibility {
                                 + ", for which OBBinlog writes rows that cannot be read, even"
                                 + " if the column is excluded. Move the column to a table of its own, or leave the table out of the job.");
             }
+        }
+        Optional<String> roundedKey =
+                dialect == Dialect.OCEANBASE ? ObBinlogLimits.keyProblem(model) : Optional.empty();
+        if (roundedKey.isPresent()) {
+            return Optional.of(
+                    subject + " cannot be synced: " + roundedKey.get()
+                            + ", so the binlog does not say which row changed. Make the column DOUBLE or DECIMAL, or leave the table out of the job.");
         }
         return mappings.problem(table, model)
                 .or(() -> targets.database()

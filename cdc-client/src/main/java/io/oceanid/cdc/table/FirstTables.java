@@ -48,7 +48,10 @@ public final class FirstTables {
     }
 
     private static boolean isPending(TableState table) {
-        return table.phase().synced() && table.ownership() == Ownership.CREATED && table.targetId() == null && DorisDatabase.usable(table.target());
+        return table.phase().synced()
+                && table.ownership() == Ownership.CREATED
+                && table.targetId() == null
+                && DorisDatabase.usable(table.target());
     }
 
     private static DorisColumn roomier(DorisColumn one, DorisColumn other) {

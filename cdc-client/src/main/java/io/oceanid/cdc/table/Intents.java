@@ -94,7 +94,9 @@ public final class Intents {
                 .filter(column -> actual.column(column.name()).isEmpty())
                 .toList();
         return !added.isEmpty()
-                && targets.database().nameProblem(table.name(), table.target(), added).isPresent();
+                && targets.database()
+                        .nameProblem(table.name(), table.target(), added)
+                        .isPresent();
     }
 
     private Consumer<TableDraft> alter(TableState table, AlterStep step) {

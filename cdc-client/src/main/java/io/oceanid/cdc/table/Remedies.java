@@ -1,5 +1,8 @@
 package io.oceanid.cdc.table;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.CharMatcher;
 import io.oceanid.cdc.JobSpec;
 import io.oceanid.cdc.JobSpec.SchemaChangeBehavior;
 import io.oceanid.cdc.checkpoint.Intent;
@@ -9,6 +12,7 @@ import io.oceanid.cdc.checkpoint.TableDraft;
 import io.oceanid.cdc.checkpoint.TableState;
 import io.oceanid.source.binlog.StartOffset;
 import io.oceanid.types.TableModel;
+import java.time.InstantSource;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,6 +31,7 @@ public final class Remedies {
     private final TableScope scope;
     private final Mappings mappings;
     private final Targets targets;
+    private final RebuildLimit limit = new RebuildLimit(InstantSource.system());
 
     public Remedies(JobSpec spec, TableScope scope, Mappings mappings, Targets targets) {
         this.job = spec.name();
@@ -35,6 +40,10 @@ public final class Remedies {
         this.scope = scope;
         this.mappings = mappings;
         this.targets = targets;
+    }
+
+    public RebuildLimit limit() {
+        return limit;
     }
 
     public boolean ignoresSchemaChanges() {
@@ -77,6 +86,28 @@ public final class Remedies {
         if (!ignoresSchemaChanges()) {
             table.intents.add(Intent.of(Intent.Action.ADD_MISSING_COLUMNS));
         }
+    }
+
+    /** A logged row does not fit the table's model. A rebuild takes the model from the catalog, which helps only once. */
+    public void mismatch(TableDraft table, String reason, long commitMicros) {
+        if (limit.survivedRebuild(table.name, requireNonNull(table.model), commitMicros)) {
+            stop(table, "its rows in the binlog cannot be read, even after a rebuild", reason);
+        } else {
+            rebuild(table, reason, null);
+        }
+    }
+
+    /** Takes out a table that one more rebuild would not help, until it has another shape than its model. */
+    void stop(TableDraft table, String why, String lastReason) {
+        String problem = "Table " + scope.qualified(table.name) + " is stopped: " + why + " ("
+                + CharMatcher.is('.').trimTrailingFrom(lastReason) + "). Doris table " + targets.qualified(table.target)
+                + " gets no more changes. " + resync(table) + " tries again." + TableState.STOPPED;
+        LOG.warn("Job {}: {}", job, problem);
+        skip(table, problem);
+    }
+
+    private String resync(TableDraft table) {
+        return "RESYNC JOB WHERE jobname = '" + job + "' AND tablename = '" + table.name + "'";
     }
 
     /**
@@ -144,7 +175,6 @@ public final class Remedies {
         table.difference = "Table " + scope.qualified(table.name) + " may differ from Doris: " + reason + ". "
                 + (shared
                         ? "CHECK JOB shows the rows; mend them in Doris by hand."
-                        : "RESYNC JOB WHERE jobname = '" + job + "' AND tablename = '" + table.name
-                                + "' replaces the Doris table with a new copy.");
+                        : resync(table) + " replaces the Doris table with a new copy.");
     }
 }

@@ -48,7 +48,9 @@ public final class TableStarter {
 
     /** Returns the started tables whose Doris table was not made to measure; settle those before they are read. */
     public List<String> startWaiting() {
-        List<TableState> waiting = ledger.current().tablesIn(Phase.WAITING);
+        List<TableState> waiting = ledger.current().tablesIn(Phase.WAITING).stream()
+                .filter(table -> remedies.limit().isDue(table.name()))
+                .toList();
         if (waiting.isEmpty()) {
             return List.of();
         }
@@ -88,6 +90,14 @@ public final class TableStarter {
             return false;
         }
         if (askAboutExcludedColumns(table, model)) {
+            return false;
+        }
+        if (!remedies.limit().tryStart(name, model)) {
+            ledger.commitTable(name, draft -> {
+                draft.model = model;
+                remedies.stop(
+                        draft, RebuildLimit.MAX_UNFINISHED + " rebuilds in a row had to start again", draft.reason);
+            });
             return false;
         }
         List<DorisColumn> columns = mappings.wanted(table, model).dorisColumns();

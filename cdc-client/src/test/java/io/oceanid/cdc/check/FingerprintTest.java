@@ -26,8 +26,10 @@ class FingerprintTest {
         List<Column> columns = List.of(
                 new Column("k", type, false, Column.Generated.NO, ""),
                 new Column("v", type, true, Column.Generated.NO, ""));
-        Fingerprint fingerprint = new Fingerprint(TableMapping.of(
-                new TableModel("shop", "t", columns, List.of("k"), "utf8mb4"), Set.of(), ZoneOffset.UTC));
+        Fingerprint fingerprint = new Fingerprint(
+                TableMapping.of(
+                        new TableModel("shop", "t", columns, List.of("k"), "utf8mb4"), Set.of(), ZoneOffset.UTC),
+                Dialect.OCEANBASE);
         double lost = value - Double.parseDouble(printed(value));
 
         HashCode inDoris = fingerprint.ofDoris(List.of(printed(value) + " " + printed(lost)));

@@ -9,6 +9,7 @@ import io.oceanid.source.binlog.Gtids.Gtid;
 import io.oceanid.source.binlog.SourceLog.LogFile;
 import io.oceanid.source.standby.Tenant;
 import io.oceanid.types.Dialect;
+import io.oceanid.types.Failure;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
@@ -16,9 +17,13 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A source's binlog. Thread-safe. */
 public final class Binlog {
+    private static final Logger LOG = LoggerFactory.getLogger(Binlog.class);
+    private static final Duration CONVERTER_LIMIT = Duration.ofSeconds(10);
     private static final Duration QUIET_PERIOD = Duration.ofSeconds(2);
     private static final Duration IDLE_PERIOD = Duration.ofSeconds(5);
 
@@ -60,6 +65,7 @@ public final class Binlog {
             BinlogPosition head = recentHead.get();
             long scn = tenant.readableNow();
             if (scn == 0) {
+                awaitConverter();
                 return log.head().seenAt(log.clockMicros() / 1_000_000);
             }
             tenant.checkLiveStartPoint(scn);
@@ -71,6 +77,30 @@ public final class Binlog {
             visibility.awaitCommitted(head);
         }
         return head;
+    }
+
+    /**
+     * Without {@code current_scn()} there is no cut, and the clock cannot be one, since observers' clocks differ. So
+     * this waits for the binlog to pass the present, or to fall quiet. Its end is a safe start however the wait ends.
+     */
+    private void awaitConverter() {
+        long now = log.clockMicros();
+        BinlogPosition head = log.head();
+        try (Cursor cursor = log.openAt(head.file(), head.offset())) {
+            long began = System.nanoTime();
+            long lastEvent = began;
+            while (cursor.commitMicros() <= now
+                    && System.nanoTime() - lastEvent < QUIET_PERIOD.toNanos()
+                    && System.nanoTime() - began < CONVERTER_LIMIT.toNanos()) {
+                Poll.checkInterrupted();
+                if (cursor.next(100) && cursor.event().type() != EventType.HEARTBEAT) {
+                    lastEvent = System.nanoTime();
+                }
+            }
+        } catch (Failure failure) {
+            // After a failover the file is another instance's, which says nothing about the job's own position.
+            LOG.info("The watermark does not wait for the binlog to catch up: {}", failure.getMessage());
+        }
     }
 
     /** The position that an {@code offset} names, checked against what the source still has. */

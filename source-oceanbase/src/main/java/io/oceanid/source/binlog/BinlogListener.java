@@ -23,6 +23,11 @@ public interface BinlogListener {
     /** The table's rows do not fit its model, or cannot be found, so they were skipped. */
     void untrusted(String table, String reason);
 
+    /** The first of those two, which unlike a lost transaction can come back with the table's next row. */
+    default void mismatched(String table, String reason) {
+        untrusted(table, reason);
+    }
+
     /**
      * A change that one of {@link BinlogStream#watch} describes has happened, so this child may have changed too.
      *

@@ -77,10 +77,9 @@ final class Cursor implements Transaction, AutoCloseable {
 
     /** Waits for the next event, or for the connection to fail. */
     void advance() {
-        boolean came;
         do {
-            came = next(1000);
-        } while (!came);
+            Poll.checkInterrupted();
+        } while (!next(1000));
     }
 
     private void locate() {

@@ -27,6 +27,9 @@ final class Dump implements Events {
     static final int FIRST_OFFSET = 4;
     static final Duration SILENCE_LIMIT = Duration.ofSeconds(25);
 
+    /** OBBinlog reads a file of up to 512 MiB to find a GTID, and sends no heartbeat meanwhile. */
+    static final Duration SKIP_LIMIT = Duration.ofMinutes(10);
+
     private static final Duration HEARTBEAT = Duration.ofMillis(500);
     private static final int LOGIN_MILLIS = 20_000;
     private static final long MAX_REQUEST_OFFSET = 0xFFFFFFFFL;
@@ -47,12 +50,20 @@ final class Dump implements Events {
     private final Socket plain = new Socket();
     private final Socket socket;
     private final Login channel;
-    private final EventReader reader = new EventReader(this::read, SILENCE_LIMIT);
+    private final Duration silenceLimit;
+    private final EventReader reader;
     private final ServerIdentity server;
     private String request = "";
+    private boolean skipping;
 
     /** Logs in; a {@code start} method comes next. */
     Dump(Source source, long readerId) {
+        this(source, readerId, SILENCE_LIMIT);
+    }
+
+    Dump(Source source, long readerId, Duration silenceLimit) {
+        this.silenceLimit = silenceLimit;
+        reader = new EventReader(this::read, silenceLimit);
         this.source = source;
         this.readerId = readerId;
         try {
@@ -115,6 +126,10 @@ final class Dump implements Events {
 
     void startAfter(Gtids gtids) {
         request = "the transaction after GTIDs " + gtids;
+        if (source.dialect() == Dialect.OCEANBASE) {
+            skipping = true;
+            reader.silenceLimit(SKIP_LIMIT);
+        }
         try {
             if (source.dialect() == Dialect.MARIADB) {
                 execute("SET @slave_connect_state = '" + gtids + "', @slave_gtid_strict_mode = 1");
@@ -130,7 +145,12 @@ final class Dump implements Events {
     @Override
     public boolean next(Event event, int waitMillis) {
         try {
-            return reader.next(event, waitMillis);
+            boolean came = reader.next(event, waitMillis);
+            if (skipping && came && (event.type() == EventType.GTID || event.type() == EventType.HEARTBEAT)) {
+                skipping = false;
+                reader.silenceLimit(silenceLimit);
+            }
+            return came;
         } catch (IOException e) {
             throw failure(e);
         }

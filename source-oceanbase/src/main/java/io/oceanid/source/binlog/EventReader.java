@@ -24,7 +24,7 @@ final class EventReader implements AutoCloseable {
     private static final int IN_USE_FLAG_AT = 17;
 
     private final Wire wire;
-    private final Duration silenceLimit;
+    private Duration silenceLimit;
     private final CRC32 crc = new CRC32();
     private byte[] buffer = new byte[1 << 18];
     private int next;
@@ -38,6 +38,10 @@ final class EventReader implements AutoCloseable {
     EventReader(Wire wire, Duration silenceLimit) {
         this.wire = wire;
         this.silenceLimit = silenceLimit;
+    }
+
+    void silenceLimit(Duration limit) {
+        silenceLimit = limit;
     }
 
     /** @return false if no whole event came within the wait */

@@ -27,7 +27,14 @@ public final class Poll {
             Thread.sleep(millis);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new Failure(Failure.Kind.TRANSIENT, "Interrupted while waiting for the source.", e);
+            checkInterrupted();
+        }
+    }
+
+    /** For waits on a socket, which an interrupt does not end. */
+    static void checkInterrupted() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new Failure(Failure.Kind.TRANSIENT, "Interrupted while waiting for the source.", null);
         }
     }
 }

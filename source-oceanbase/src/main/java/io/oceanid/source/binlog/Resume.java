@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.oceanid.source.binlog.Gtids.Gtid;
 import io.oceanid.types.Dialect;
 import io.oceanid.types.Failure;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -162,19 +163,20 @@ final class Resume {
         earlier.remove(last);
         Cursor cursor = dumpAfter(earlier);
         try {
-            long deadline = System.nanoTime() + Dump.SILENCE_LIMIT.toNanos();
+            long lastEvent = System.nanoTime();
             while (!(cursor.closed() && last.equals(cursor.gtid()))) {
                 cursor.advance();
                 Gtid gtid = cursor.gtid();
                 if (cursor.opened() && gtid != null && !gtids.contains(gtid)) {
                     throw otherHistory("its transaction " + last + " is missing");
                 }
+                Duration limit = cursor.inTransaction() ? Dump.SILENCE_LIMIT : Dump.SKIP_LIMIT;
                 if (cursor.event().type() != EventType.HEARTBEAT) {
-                    deadline = System.nanoTime() + Dump.SILENCE_LIMIT.toNanos();
-                } else if (System.nanoTime() - deadline > 0) {
+                    lastEvent = System.nanoTime();
+                } else if (System.nanoTime() - lastEvent > limit.toNanos()) {
                     throw new Failure(
                             Failure.Kind.SOURCE_UNAVAILABLE,
-                            "The binlog service has stopped inside transaction " + last
+                            "The binlog service has stopped before the end of transaction " + last
                                     + ". See SHOW BINLOG INSTANCES on the binlog server.",
                             null);
                 }

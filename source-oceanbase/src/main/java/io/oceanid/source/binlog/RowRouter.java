@@ -208,7 +208,7 @@ final class RowRouter {
             BinlogListener listener) {
         RowsDecoder decoder = table.decoderFor(target.mapping());
         if (decoder == null) {
-            listener.untrusted(table.name, table.mismatch);
+            listener.mismatched(table.name, table.mismatch);
             return;
         }
         RowsDecoder.Mode mode = undone
@@ -223,7 +223,7 @@ final class RowRouter {
             int count = decoder.decode(kind, bytes, start, end, mode, target.sink());
             rows += undone ? 0 : count;
         } catch (UnfitRows e) {
-            listener.untrusted(table.name, e.getMessage());
+            listener.mismatched(table.name, e.getMessage());
         }
     }
 

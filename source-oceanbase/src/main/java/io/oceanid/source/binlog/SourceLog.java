@@ -28,10 +28,16 @@ final class SourceLog implements Revisits {
     private final Source source;
     private final Dialect dialect;
     private final Probe probe;
+    private final Duration silenceLimit;
     private final Map<Integer, String> charsets = new ConcurrentHashMap<>();
     private volatile String statusStatement = "SHOW MASTER STATUS";
 
     SourceLog(Source source) {
+        this(source, Dump.SILENCE_LIMIT);
+    }
+
+    SourceLog(Source source, Duration silenceLimit) {
+        this.silenceLimit = silenceLimit;
         this.source = source;
         dialect = source.dialect();
         probe = Probe.of(source);
@@ -81,7 +87,9 @@ final class SourceLog implements Revisits {
         String gtids = dialect == Dialect.MARIADB ? executed(probe).toString() : null;
         List<String> status = status();
         if (dialect != Dialect.MARIADB && usesGtids()) {
-            gtids = Gtids.parse(status.get(4)).toString();
+            // With binlog_gtid_display off, OBBinlog leaves the column empty and still has the variable.
+            boolean hidden = dialect == Dialect.OCEANBASE && status.get(4).isEmpty();
+            gtids = (hidden ? executed(probe) : Gtids.parse(status.get(4))).toString();
         }
         // MySQL adds a GTID at the commit, after the write; OBBinlog's position can lie inside a transaction.
         boolean exact = gtids == null || dialect == Dialect.MARIADB;
@@ -105,7 +113,11 @@ final class SourceLog implements Revisits {
 
     Gtids executed(Probe server) {
         return Gtids.parse(server.value(
-                dialect == Dialect.MARIADB ? "SELECT @@global.gtid_binlog_pos" : "SELECT @@global.gtid_executed"));
+                switch (dialect) {
+                    case OCEANBASE -> "SELECT @@gtid_executed";
+                    case MARIADB -> "SELECT @@global.gtid_binlog_pos";
+                    case MYSQL_5, MYSQL_8 -> "SELECT @@global.gtid_executed";
+                }));
     }
 
     /** Not for MariaDB, which refuses the dump itself. */
@@ -123,7 +135,7 @@ final class SourceLog implements Revisits {
 
     /** Starts a dump and reads up to the first file's header, by when the server has refused a bad start. */
     Cursor open(long readerId, Consumer<Dump> start) {
-        Dump dump = new Dump(source, readerId);
+        Dump dump = new Dump(source, readerId, silenceLimit);
         try {
             start.accept(dump);
             Cursor cursor = new Cursor(dump, dialect, dump.server());

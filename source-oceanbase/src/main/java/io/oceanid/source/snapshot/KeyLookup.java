@@ -42,6 +42,23 @@ final class KeyLookup {
     }
 
     void find(Collection<RowKey> keys, Found found, Consumer<RowKey> missing) {
+        inBatches(keys, batch -> {
+            select(batch, table.keys().size(), List.of(), (key, bytes, cells) -> {
+                // The server also finds "A" when asked for "a", and to Doris that is another row.
+                if (batch.remove(key)) {
+                    found.row(key, bytes, cells);
+                }
+            });
+            batch.forEach(missing);
+        });
+    }
+
+    /** Finds the rows that meet a condition and that the server matches with any key in its leading columns. */
+    void findWhere(Collection<RowKey> keys, int columns, String condition, Found found) {
+        inBatches(keys, batch -> select(batch, columns, List.of(condition), found));
+    }
+
+    private static void inBatches(Collection<RowKey> keys, Consumer<Set<RowKey>> lookUp) {
         Set<RowKey> batch = new LinkedHashSet<>();
         int bytes = 0;
         for (Iterator<RowKey> rest = keys.iterator(); rest.hasNext(); ) {
@@ -49,33 +66,33 @@ final class KeyLookup {
             batch.add(key);
             bytes += key.bytes().length;
             if (batch.size() == MAX_KEYS || bytes >= MAX_KEY_BYTES || !rest.hasNext()) {
-                removeFound(batch, found);
-                batch.forEach(missing);
+                lookUp.accept(batch);
                 batch.clear();
                 bytes = 0;
             }
         }
     }
 
-    private void removeFound(Set<RowKey> batch, Found found) {
-        List<List<String>> keys = batch.stream().map(table::values).collect(Collectors.toCollection(ArrayList::new));
-        for (int column = 0; column < table.keys().size(); column++) {
+    private void select(Set<RowKey> batch, int columns, List<String> conditions, Found found) {
+        List<List<String>> keys = batch.stream()
+                .map(key -> table.values(key).subList(0, columns))
+                .distinct()
+                .collect(Collectors.toCollection(ArrayList::new));
+        for (int column = 0; column < columns; column++) {
             removeUnstorable(keys, column);
         }
         if (keys.isEmpty()) {
             return;
         }
+        List<String> all = new ArrayList<>(conditions);
+        if (columns > 0) {
+            all.add(0, matching(keys, table.keys().subList(0, columns)));
+        }
         table.stream(
-                table.select(expressions, 0) + " WHERE " + matching(keys),
+                table.select(expressions, 0) + all.stream().collect(Collectors.joining(") AND (", " WHERE (", ")")),
                 expressions.size(),
                 false,
-                (bytes, cells) -> {
-                    RowKey key = writer.rowKey(bytes, cells);
-                    // The server also finds "A" when asked for "a", and to Doris that is another row.
-                    if (batch.remove(key)) {
-                        found.row(key, bytes, cells);
-                    }
-                });
+                (bytes, cells) -> found.row(writer.rowKey(bytes, cells), bytes, cells));
     }
 
     /** Comparing a column with text that its charset lacks is an error, where it should find nothing. */
@@ -103,8 +120,7 @@ final class KeyLookup {
         keys.removeIf(key -> doubtful.contains(key.get(column)));
     }
 
-    private String matching(List<List<String>> keys) {
-        List<KeyColumn> columns = table.keys();
+    private static String matching(List<List<String>> keys, List<KeyColumn> columns) {
         if (columns.size() == 1) {
             return columns.get(0).in(keys.stream().map(key -> key.get(0)).toList());
         }

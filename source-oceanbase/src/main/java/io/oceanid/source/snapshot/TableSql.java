@@ -40,7 +40,10 @@ final class TableSql {
                 .toList();
         expressions = mapping.sourceColumns().stream()
                 .map(column -> SelectCells.expression(
-                        column.type(), mapping.keyColumns().contains(column), Sql.name(column.name())))
+                        column.type(),
+                        mapping.keyColumns().contains(column),
+                        Sql.name(column.name()),
+                        source.dialect()))
                 .toList();
     }
 

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.oceanid.source.Sql;
 import io.oceanid.types.Column;
-import io.oceanid.types.Dialect;
 import io.oceanid.types.SourceType;
 import io.oceanid.types.TableMapping;
 import java.io.IOException;
@@ -36,7 +35,6 @@ final class ServerOracle {
     /** The table's key must be one INT column named id. */
     static void assertMirrors(Scratch scratch, TableMapping mapping, Lines lines) throws SQLException, IOException {
         // OBBinlog keeps no more of a JSON fraction than a double does.
-        ObjectMapper documents = scratch.source.dialect() == Dialect.OCEANBASE ? new ObjectMapper() : JSON;
         List<Column> columns = mapping.sourceColumns();
         List<List<String>> rows = scratch.select(columns.stream()
                 .map(ServerOracle::expression)
@@ -49,10 +47,9 @@ final class ServerOracle {
             for (int i = 0; i < columns.size(); i++) {
                 SourceType type = columns.get(i).type();
                 JsonNode cell = line.get(columns.get(i).name());
-                Object expected = row.get(i) == null
-                        ? null
-                        : comparable(type, selected(type, row.get(i), mapping.zone()), documents);
-                Object found = comparable(type, cell.isNull() ? null : cell.asText(), documents);
+                Object expected =
+                        row.get(i) == null ? null : comparable(type, selected(type, row.get(i), mapping.zone()));
+                Object found = comparable(type, cell.isNull() ? null : cell.asText());
                 assertThat(found).as("%s in row %s", columns.get(i), row.get(0)).isEqualTo(expected);
             }
         }
@@ -101,7 +98,7 @@ final class ServerOracle {
         }
     }
 
-    private static Object comparable(SourceType type, String text, ObjectMapper documents) throws IOException {
+    private static Object comparable(SourceType type, String text) throws IOException {
         if (text == null) {
             return null;
         }
@@ -109,7 +106,7 @@ final class ServerOracle {
             case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, YEAR -> new BigDecimal(text);
             case FLOAT -> (float) Double.parseDouble(text) + 0f;
             case DOUBLE -> Double.parseDouble(text) + 0d;
-            case JSON -> byValue(documents.readTree(text));
+            case JSON -> byValue(JSON.readTree(text));
             case GEOMETRY ->
                 Pattern.compile("[A-Z]{2,}|[-\\d][-+\\d.eE]*|,")
                         .matcher(text)

@@ -39,16 +39,10 @@ final class BinaryJson implements CellEncoder {
     /** MySQL nests 100 deep, and OceanBase can be set to 1024. */
     private static final int MAX_DEPTH = 1024;
 
-    private final boolean decimalsAreDoubles;
     private int end;
 
     /** Bytes not yet visited. Offsets that point at one value many times would otherwise make a huge document. */
     private long unread;
-
-    /** @param decimalsAreDoubles as for {@link CompactJson#fromText} */
-    BinaryJson(boolean decimalsAreDoubles) {
-        this.decimalsAreDoubles = decimalsAreDoubles;
-    }
 
     @Override
     public void write(byte[] in, int offset, int length, LineBuffer out) {
@@ -86,10 +80,10 @@ final class BinaryJson implements CellEncoder {
     private void container(byte[] in, int type, long start, int depth, LineBuffer out) {
         require(depth < MAX_DEPTH);
         boolean object = type <= LARGE_OBJECT;
-        int width = type == LARGE_OBJECT || type == LARGE_ARRAY ? 4 : 2;
+        int width = width(type);
         long count = read(in, start, width);
         long keyEntry = start + 2L * width;
-        long valueEntry = object ? keyEntry + count * (width + 2) : keyEntry;
+        long valueEntry = firstValueEntry(type, start, count);
         out.append(object ? '{' : '[');
         for (long i = 0; i < count; i++, keyEntry += width + 2, valueEntry += width + 1) {
             if (i > 0) {
@@ -101,10 +95,53 @@ final class BinaryJson implements CellEncoder {
                 out.append(':');
             }
             int member = (int) read(in, valueEntry, 1);
-            boolean inline = member >= LITERAL && member <= (width == 4 ? UINT32 : UINT16);
-            value(in, member, inline ? valueEntry + 1 : start + read(in, valueEntry + 1, width), depth + 1, out);
+            value(in, member, valueAt(in, member, start, valueEntry, width), depth + 1, out);
         }
         out.append(object ? '}' : ']');
+    }
+
+    /** Whether a document has a double other than zero. A malformed one is left for {@link #write} to report. */
+    boolean holdsDouble(byte[] in, int offset, int length) {
+        end = offset + length;
+        unread = length;
+        try {
+            return holdsDouble(in, in[offset], offset + 1L, 0);
+        } catch (BadCell malformed) {
+            return false;
+        }
+    }
+
+    private boolean holdsDouble(byte[] in, int type, long start, int depth) {
+        if (type < SMALL_OBJECT || type > LARGE_ARRAY) {
+            return type == DOUBLE && Double.longBitsToDouble(read(in, start, Double.BYTES)) != 0;
+        }
+        require(depth < MAX_DEPTH);
+        int width = width(type);
+        long count = read(in, start, width);
+        long valueEntry = firstValueEntry(type, start, count);
+        for (long i = 0; i < count; i++, valueEntry += width + 1) {
+            int member = (int) read(in, valueEntry, 1);
+            if (holdsDouble(in, member, valueAt(in, member, start, valueEntry, width), depth + 1)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The bytes of a container's counts and offsets. */
+    private static int width(int container) {
+        return container == LARGE_OBJECT || container == LARGE_ARRAY ? 4 : 2;
+    }
+
+    private static long firstValueEntry(int container, long start, long count) {
+        int width = width(container);
+        return start + 2L * width + (container <= LARGE_OBJECT ? count * (width + 2) : 0);
+    }
+
+    /** A value that fits its entry lies there, in place of an offset. */
+    private long valueAt(byte[] in, int type, long container, long entry, int width) {
+        boolean inline = type >= LITERAL && type <= (width == 4 ? UINT32 : UINT16);
+        return inline ? entry + 1 : container + read(in, entry + 1, width);
     }
 
     private void sized(byte[] in, int type, long start, LineBuffer out) {
@@ -150,7 +187,7 @@ final class BinaryJson implements CellEncoder {
         PackedDecimal.write(in, at + 2, digits, scale, out);
         byte[] text = Arrays.copyOfRange(out.array(), start, out.size());
         out.truncate(start);
-        CompactJson.fromText(text, 0, text.length, decimalsAreDoubles, out);
+        CompactJson.fromText(text, 0, text.length, out);
     }
 
     private static void temporal(int columnType, long packed, LineBuffer out) {

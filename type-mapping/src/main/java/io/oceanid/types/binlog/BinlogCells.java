@@ -29,7 +29,13 @@ record BinlogCells(ZoneId zone, Dialect dialect, Conversions conversions) {
                     PackedDecimal.write(in, at, storage.length(), scale, out);
                     out.append('"');
                 };
-            case FLOAT, DOUBLE -> key ? StoredCells.quoted(BinlogCells::floating) : BinlogCells::floating;
+            case FLOAT, DOUBLE -> {
+                CellEncoder number = type.kind() == SourceType.Kind.FLOAT
+                        ? (in, at, length, out) -> Floats.write(single(in, at, length), true, out)
+                        : (in, at, length, out) ->
+                                Floats.write(Double.longBitsToDouble(Bytes.little(in, at, length)), false, out);
+                yield key ? StoredCells.quoted(number) : number;
+            }
             case YEAR -> (in, at, length, out) -> Digits.unsigned(in[at] == 0 ? 0 : 1900 + (in[at] & 0xFF), out);
             case DATE ->
                 (in, at, length, out) -> {
@@ -40,20 +46,20 @@ record BinlogCells(ZoneId zone, Dialect dialect, Conversions conversions) {
             case DATETIME -> (in, at, length, out) -> dateTime(in, at, length, scale, out);
             case TIMESTAMP -> {
                 WallClock clock = new WallClock(zone, scale, key);
-                yield (in, at, length, out) ->
-                        clock.write(Bytes.big(in, at, 4), micros(Bytes.big(in, at + 4, length - 4), length - 4), out);
+                yield (in, at, length, out) -> timestamp(
+                        clock, Bytes.big(in, at, 4), micros(Bytes.big(in, at + 4, length - 4), length - 4), out);
             }
             case OLD_TIME -> BinlogCells::oldTime;
             case OLD_DATETIME -> BinlogCells::oldDateTime;
             case OLD_TIMESTAMP -> {
                 WallClock clock = new WallClock(zone, 0, key);
-                yield (in, at, length, out) -> clock.write(Bytes.little(in, at, length), 0, out);
+                yield (in, at, length, out) -> timestamp(clock, Bytes.little(in, at, length), 0, out);
             }
             case ENUM, SET -> {
                 Labels labels = new Labels(type, key);
                 yield (in, at, length, out) -> labels.write(Bytes.little(in, at, length), out);
             }
-            case JSON -> new BinaryJson(dialect == Dialect.OCEANBASE);
+            case JSON -> new BinaryJson();
             case BIT, CHAR, VARCHAR, BLOB, GEOMETRY -> StoredCells.encoder(type, key, dialect, conversions);
             // Rows with such values are read again, so only a key gets here.
             case COMPRESSED, OTHER ->
@@ -72,10 +78,17 @@ record BinlogCells(ZoneId zone, Dialect dialect, Conversions conversions) {
         return type.kind() == SourceType.Kind.BIGINT ? StoredCells.quoted(number) : number;
     }
 
-    private static void floating(byte[] in, int at, int length, LineBuffer out) {
+    /** The value of a FLOAT column, which OBBinlog may log as a DOUBLE. */
+    static float single(byte[] in, int at, int length) {
         long bits = Bytes.little(in, at, length);
-        boolean single = length == Float.BYTES;
-        Floats.write(single ? Float.intBitsToFloat((int) bits) : Double.longBitsToDouble(bits), single, out);
+        return length == Float.BYTES ? Float.intBitsToFloat((int) bits) : (float) Double.longBitsToDouble(bits);
+    }
+
+    /** On MySQL, 0 is the zero date. On OceanBase it is the epoch, and the zero date is one more value that wraps. */
+    private void timestamp(WallClock clock, long epochSecond, int micros, LineBuffer out) {
+        if (epochSecond != 0 || micros != 0 || dialect == Dialect.OCEANBASE) {
+            clock.write(epochSecond, micros, out);
+        }
     }
 
     /** The clock and its fraction are one biased big-endian number, so a negative time borrows from the seconds. */

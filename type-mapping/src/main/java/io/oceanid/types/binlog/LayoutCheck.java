@@ -14,6 +14,14 @@ import java.util.stream.IntStream;
 
 /** Compares the column types of a TABLE_MAP with a model. */
 final class LayoutCheck {
+    /** How many lengths the metadata can tell apart. */
+    private static final int CHAR_LENGTHS = 1 << 10;
+
+    private static final int VARCHAR_LENGTHS = 1 << 16;
+
+    /** OBBinlog takes the M of FLOAT(M,D) for the p of FLOAT(p), which is a DOUBLE above this. */
+    private static final int FLOAT_PRECISION = 24;
+
     private LayoutCheck() {}
 
     static Optional<String> mismatch(List<Storage> stored, TableModel model, Dialect dialect) {
@@ -35,13 +43,14 @@ final class LayoutCheck {
                         + spell(type.kind(), type.length(), type.scale()) + " was expected");
             }
         }
-        return Optional.empty();
+        // A job that an earlier release began can have a table that would be refused now.
+        return dialect == Dialect.OCEANBASE ? ObBinlogLimits.keyProblem(model) : Optional.empty();
     }
 
     private static boolean fits(Storage storage, SourceType type, boolean oceanBase) {
         Form form = storage.form();
         Kind kind = type.kind();
-        if (kind == Kind.UNKNOWN || (oceanBase && form == Form.VARCHAR && Form.BLOB.holds(kind))) {
+        if (kind == Kind.UNKNOWN || (oceanBase && standsIn(form, type))) {
             return true;
         }
         int labels = type.labels().size();
@@ -53,7 +62,10 @@ final class LayoutCheck {
                         oceanBase
                                 // What OBBinlog counts for one character is not documented for every charset.
                                 ? IntStream.rangeClosed(1, 4)
-                                        .anyMatch(each -> type.length() * each % 65536 == storage.length())
+                                        .anyMatch(each -> type.length()
+                                                        * each
+                                                        % (form == Form.CHAR ? CHAR_LENGTHS : VARCHAR_LENGTHS)
+                                                == storage.length())
                                 : type.length() * Charsets.maxBytes(type.charset()) == storage.length();
                     case BLOB -> oceanBase || storage.prefix() == lengthBytes(kind);
                     case ENUM -> storage.size() == (labels > 255 ? 2 : 1);
@@ -61,6 +73,17 @@ final class LayoutCheck {
                     case SET -> storage.size() == (labels + 7) / 8 || (labels > 32 && storage.size() == Long.BYTES);
                     default -> true;
                 };
+    }
+
+    /** Whether OBBinlog may log a type that MySQL lacks as another. Its DDL text calls a long VARCHAR a TEXT. */
+    private static boolean standsIn(Form form, SourceType type) {
+        return switch (form) {
+            case DOUBLE -> type.kind() == Kind.FLOAT && type.length() > FLOAT_PRECISION;
+            case VARCHAR -> Form.BLOB.holds(type.kind());
+            case BLOB ->
+                Form.VARCHAR.holds(type.kind()) && type.length() * Charsets.maxBytes(type.charset()) >= VARCHAR_LENGTHS;
+            default -> false;
+        };
     }
 
     private static int lengthBytes(Kind lob) {

@@ -68,6 +68,16 @@ final class RowImages {
         afterCount = twoImages ? count(afterBitmap) : beforeCount;
     }
 
+    /** Where the next row starts. */
+    int position() {
+        return cursor.take(0);
+    }
+
+    /** How many bytes precede the new image of a partial update, given the first of them. */
+    int partialHeader(byte options) {
+        return 1 + ((options & PARTIAL_JSON) == 0 ? 0 : (jsonColumns.length + 7) / 8);
+    }
+
     /** Whether the event logs no column at all, as a minimal image of a row of defaults does. */
     boolean logsNothing() {
         return beforeCount + afterCount == 0;

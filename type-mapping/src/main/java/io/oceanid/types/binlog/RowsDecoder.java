@@ -20,6 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the rows events of one table, in one layout, into lines. Not thread-safe. */
 public final class RowsDecoder {
@@ -36,6 +37,8 @@ public final class RowsDecoder {
     private final RowImages rows;
     private final LineWriter writer;
     private final boolean mayMisalign;
+    private final @Nullable Narrowing narrowing;
+    private final @Nullable LongRow longRow;
 
     // Positions in the source table of synced columns.
     private final int[] keys;
@@ -58,6 +61,11 @@ public final class RowsDecoder {
         mayMisalign = dialect == Dialect.OCEANBASE && stored.stream().anyMatch(column -> column.form() == Form.ENUM);
         synced = mapping.sourceColumns().stream().mapToInt(columns::indexOf).toArray();
         keys = Arrays.copyOf(synced, mapping.keyColumns().size());
+        narrowing = dialect == Dialect.OCEANBASE ? new Narrowing(mapping.model(), synced, keys) : null;
+        boolean mayWrap = dialect == Dialect.OCEANBASE
+                && IntStream.range(0, columns.size())
+                        .anyMatch(i -> LongRow.mayWrap(columns.get(i).type(), stored.get(i)));
+        longRow = mayWrap ? new LongRow(mapping.model(), stored, keys, rows) : null;
         virtuals = syncedWhere(i -> columns.get(i).generated() == Column.Generated.VIRTUAL);
         outOfRow = syncedWhere(i -> dialect == Dialect.OCEANBASE
                 && SourceTypes.isLob(columns.get(i).type().kind()));
@@ -93,6 +101,13 @@ public final class RowsDecoder {
      * @throws Failure if the event is malformed, or a key cannot be one in Doris
      */
     public int decode(RowsKind kind, byte[] event, int offset, int end, Mode mode, RowSink sink) {
+        if (longRow != null && LongRow.fitsIn(end - offset)) {
+            rows.open(kind, event, offset, end);
+            if (longRow.findKeys(kind, event, end)) {
+                give(kind, event, mode, false, sink);
+                return 1;
+            }
+        }
         if (mayMisalign) {
             requireAligned(kind, event, offset, end);
         }
@@ -102,23 +117,33 @@ public final class RowsDecoder {
         }
         int count = 0;
         for (; rows.next(); count++) {
-            if (kind == RowsKind.DELETE || (kind != RowsKind.WRITE && keyChanged())) {
-                int start = key(event, rows.before, sink);
-                if (mode == Mode.REREAD) {
-                    sink.reread(start);
-                } else {
-                    sink.delete(start);
-                }
-            }
-            if (kind != RowsKind.DELETE) {
-                if (mode != Mode.REREAD && complete(event, kind != RowsKind.WRITE || mode == Mode.AFTER_DELETE)) {
-                    writer.upsert(event, rows.after, sink);
-                } else {
-                    sink.reread(key(event, rows.after, sink));
-                }
-            }
+            give(kind, event, mode, mode != Mode.REREAD, sink);
         }
         return count;
+    }
+
+    /** @param believed false if only the row's keys are to be taken from the event */
+    private void give(RowsKind kind, byte[] event, Mode mode, boolean believed, RowSink sink) {
+        if (kind == RowsKind.DELETE || (kind != RowsKind.WRITE && keyChanged())) {
+            int start = key(event, rows.before, sink);
+            if (mode == Mode.REREAD) {
+                sink.reread(start);
+            } else {
+                sink.delete(start);
+            }
+        }
+        if (kind == RowsKind.DELETE) {
+            return;
+        }
+        boolean whole = believed && complete(event, kind != RowsKind.WRITE || mode == Mode.AFTER_DELETE);
+        if (whole) {
+            writer.upsert(event, rows.after, sink);
+        } else {
+            sink.reread(key(event, rows.after, sink));
+        }
+        if (narrowing != null && (whole ? narrowing.mayBeWrapped(rows.after) : narrowing.keyMayBeWrapped())) {
+            sink.mayBeWrapped(writer.rowKey(event, rows.after));
+        }
     }
 
     /** OBBinlog writes no bytes for an ENUM value outside its list, which shifts every cell after it. */
@@ -165,7 +190,7 @@ public final class RowsDecoder {
                 return false;
             }
         }
-        return true;
+        return narrowing == null || !narrowing.mayBeRounded(event, row);
     }
 
     private boolean any(int[] columns, int length) {

@@ -110,8 +110,10 @@ record Storage(Form form, int length, int scale, int prefix, int size) {
 
     /** Fills in what the TABLE_MAP gets wrong or leaves out. */
     Storage corrected(SourceType declared) {
-        // OBBinlog gives a VARCHAR's bytes modulo 65536, and its DDL text calls such a column TEXT.
-        if (form == Form.VARCHAR && (declared.length() > 255 || SourceTypes.isLob(declared.kind()))) {
+        // OBBinlog gives a CHAR's bytes modulo 1024 and a VARCHAR's modulo 65536, and its DDL text calls the latter
+        // TEXT.
+        if ((form == Form.CHAR || form == Form.VARCHAR)
+                && (declared.length() > 255 || SourceTypes.isLob(declared.kind()))) {
             return new Storage(form, length, 0, 2, 0);
         }
         // MariaDB's old temporal formats have a fraction that no metadata tells of.

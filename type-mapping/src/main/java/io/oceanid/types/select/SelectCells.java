@@ -4,8 +4,10 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import io.oceanid.types.Column;
 import io.oceanid.types.Conversions;
 import io.oceanid.types.Dialect;
+import io.oceanid.types.LineBuffer;
 import io.oceanid.types.SourceType;
 import io.oceanid.types.TableMapping;
+import io.oceanid.types.binlog.ObBinlogLimits;
 import io.oceanid.types.value.BadCell;
 import io.oceanid.types.value.CellEncoder;
 import io.oceanid.types.value.CompactJson;
@@ -16,6 +18,7 @@ import io.oceanid.types.value.StoredCells;
 import io.oceanid.types.value.Strings;
 import io.oceanid.types.value.Times;
 import io.oceanid.types.value.WallClock;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
@@ -26,6 +29,7 @@ public final class SelectCells {
     private static final int DATE_LENGTH = "2000-01-01".length();
     private static final int DATETIME_LENGTH = "2000-01-01 00:00:00".length();
     private static final int MAX_DOUBLE_LENGTH = 400;
+    private static final int MICROS_PER_SECOND = 1_000_000;
 
     private SelectCells() {}
 
@@ -40,10 +44,12 @@ public final class SelectCells {
         return new LineWriter(mapping, cellOf, encoders, (bad, found) -> new TableChanged(found, null));
     }
 
-    public static String expression(SourceType type, boolean key, String quotedName) {
+    public static String expression(SourceType type, boolean key, String quotedName, Dialect dialect) {
         return switch (type.kind()) {
             // A bare FLOAT is printed with six digits, and FLOAT(M,D) and DOUBLE(M,D) with D decimals.
             case FLOAT, DOUBLE -> quotedName + " + 0e0";
+            // In UTC, the last hours of 9999 in a western zone lie in a year that OceanBase fails to print.
+            case TIMESTAMP -> dialect == Dialect.OCEANBASE ? "TIME_TO_USEC(" + quotedName + ")" : quotedName;
             case ENUM, SET ->
                 key ? "CAST(" + quotedName + " AS UNSIGNED)" : "CONVERT(" + quotedName + " USING utf8mb4)";
             default -> quotedName;
@@ -67,10 +73,13 @@ public final class SelectCells {
                     Times.date(year(in, at), pair(in, at + 5), pair(in, at + 8), out);
                 };
             case DATETIME -> dateTime(scale);
-            case TIMESTAMP -> timestamp(new WallClock(zone, scale, key));
+            case TIMESTAMP -> {
+                WallClock clock = new WallClock(zone, scale, key);
+                yield dialect == Dialect.OCEANBASE ? epochMicros(clock, key) : timestamp(clock);
+            }
             case TIME -> time(scale);
             case ENUM, SET -> key ? members(new Labels(type, true)) : Strings::quote;
-            case JSON -> json(dialect);
+            case JSON -> SelectCells::json;
             default -> StoredCells.encoder(type, key, dialect, conversions);
         };
     }
@@ -147,6 +156,22 @@ public final class SelectCells {
         };
     }
 
+    /** The zero date comes as an instant long before the year 1, for which the clock writes nothing. */
+    private static CellEncoder epochMicros(WallClock clock, boolean key) {
+        return (in, at, length, out) -> {
+            long micros = length > 0 && in[at] == '-' ? -unsigned(in, at + 1, length - 1) : unsigned(in, at, length);
+            long second = Math.floorDiv(micros, MICROS_PER_SECOND);
+            int start = out.size();
+            clock.write(second, Math.floorMod(micros, MICROS_PER_SECOND), out);
+            // Once such a row were in Doris, no logged delete would name it.
+            if (key && out.size() > start && (second < 0 || second >= ObBinlogLimits.TIMESTAMP_END.getEpochSecond())) {
+                throw new BadCell(
+                        BadCell.Fault.KEY,
+                        Instant.ofEpochSecond(second) + ", which OBBinlog logs as an instant between 1970 and 2106");
+            }
+        };
+    }
+
     private static CellEncoder time(int scale) {
         return (in, offset, length, out) -> {
             int end = offset + length;
@@ -163,21 +188,21 @@ public final class SelectCells {
     }
 
     private static CellEncoder members(Labels labels) {
-        return (in, offset, length, out) -> {
-            long value = 0;
-            for (int i = 0; i < length; i++) {
-                value = value * 10 + digit(in[offset + i]);
-            }
-            labels.write(value, out);
-        };
+        return (in, offset, length, out) -> labels.write(unsigned(in, offset, length), out);
     }
 
-    private static CellEncoder json(Dialect dialect) {
-        return (in, offset, length, out) -> {
-            int start = out.size();
-            CompactJson.fromText(in, offset, length, dialect == Dialect.OCEANBASE, out);
-            Strings.quoteTail(out, start);
-        };
+    private static void json(byte[] in, int offset, int length, LineBuffer out) {
+        int start = out.size();
+        CompactJson.fromText(in, offset, length, out);
+        Strings.quoteTail(out, start);
+    }
+
+    private static long unsigned(byte[] in, int offset, int length) {
+        long value = 0;
+        for (int i = 0; i < length; i++) {
+            value = value * 10 + digit(in[offset + i]);
+        }
+        return value;
     }
 
     /** Reads what follows the seconds: nothing, or a point and up to six digits. */

@@ -15,12 +15,8 @@ public final class CompactJson {
 
     private CompactJson() {}
 
-    /**
-     * Respells the server's text.
-     *
-     * @param decimalsAreDoubles OBBinlog turns every fraction into a double, so the snapshot must too
-     */
-    public static void fromText(byte[] in, int offset, int length, boolean decimalsAreDoubles, LineBuffer out) {
+    /** Respells the server's text. */
+    public static void fromText(byte[] in, int offset, int length, LineBuffer out) {
         int end = offset + length;
         int at = offset;
         while (at < end) {
@@ -28,7 +24,7 @@ public final class CompactJson {
             if (b == '"') {
                 at = string(in, at, end, out);
             } else if (b == '-' || (b >= '0' && b <= '9')) {
-                at = number(in, at, end, decimalsAreDoubles, out);
+                at = number(in, at, end, out);
             } else {
                 if (b > ' ') {
                     out.append((char) b);
@@ -74,7 +70,7 @@ public final class CompactJson {
         return at + 1;
     }
 
-    private static int number(byte[] in, int start, int end, boolean decimalsAreDoubles, LineBuffer out) {
+    private static int number(byte[] in, int start, int end, LineBuffer out) {
         boolean fraction = false;
         boolean exponent = false;
         int at = start;
@@ -89,7 +85,7 @@ public final class CompactJson {
         }
         String text = new String(in, start, at - start, UTF_8);
         try {
-            if (exponent || decimalsAreDoubles) {
+            if (exponent) {
                 number(Double.parseDouble(text), out);
             } else {
                 number(new BigDecimal(text), out);

@@ -31,11 +31,8 @@ public final class WallClock {
         this.key = key;
     }
 
-    /** Writes nothing for the zero timestamp. */
+    /** Writes nothing if the wall time is outside the years 1 to 9999. */
     public void write(long epochSecond, int micros, LineBuffer out) {
-        if (epochSecond == 0 && micros == 0) {
-            return;
-        }
         if (epochSecond < from || epochSecond >= until) {
             moveTo(epochSecond);
         }

@@ -99,7 +99,7 @@ class ValuesTest {
             """)
     void jsonHasOneSpelling(String printed, String compact) {
         byte[] bytes = printed.getBytes(UTF_8);
-        assertThat(written(out -> CompactJson.fromText(bytes, 0, bytes.length, false, out)))
+        assertThat(written(out -> CompactJson.fromText(bytes, 0, bytes.length, out)))
                 .isEqualTo(compact);
     }
 

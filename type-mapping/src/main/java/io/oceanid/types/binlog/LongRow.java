@@ -1,0 +1,201 @@
+package io.oceanid.types.binlog;
+
+import io.oceanid.types.Charsets;
+import io.oceanid.types.SourceType;
+import io.oceanid.types.SourceTypes;
+import io.oceanid.types.TableModel;
+import io.oceanid.types.value.Bytes;
+import io.oceanid.types.value.Cells;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/**
+ * Finds the keys in an OBBinlog event whose VARCHAR lengths cannot be believed. A value over 65,535 bytes is logged
+ * whole, after the low 16 bits of its length. An event holds one row, so the true lengths are among those with which
+ * the row ends where the event does. Not thread-safe.
+ */
+final class LongRow {
+    private static final int WRAP = 1 << 16;
+    private static final int LONGEST_CHARACTER = 4;
+    private static final int MAX_ATTEMPTS = 200_000;
+
+    private final String table;
+    private final List<Storage> stored;
+    private final int[] keys;
+    private final RowImages rows;
+
+    /** The positions of the logged columns. The arrays below go by these. */
+    private final int[] places;
+
+    private final long[] maxBytes;
+    private final boolean[] isKey;
+    private final int lastKey;
+
+    // The search in progress. Its steps are the logged columns of one image after another.
+    private final Set<List<ByteBuffer>> readings = new HashSet<>();
+    private List<Cells> images = List.of();
+    private byte[] event = {};
+    private int end;
+    private boolean partial;
+    private boolean keyUnchanged;
+    private int attempts;
+
+    LongRow(TableModel model, List<Storage> stored, int[] keys, RowImages rows) {
+        table = model.qualifiedName();
+        this.stored = stored;
+        this.keys = keys;
+        this.rows = rows;
+        places = IntStream.range(0, stored.size())
+                .filter(i -> !stored.get(i).equals(Storage.UNLOGGED))
+                .toArray();
+        maxBytes = IntStream.of(places)
+                .mapToLong(i -> maxBytes(model.columns().get(i).type()))
+                .toArray();
+        isKey = new boolean[places.length];
+        int last = 0;
+        for (int column = 0; column < places.length; column++) {
+            int place = places[column];
+            isKey[column] = IntStream.of(keys).anyMatch(key -> key == place);
+            last = isKey[column] ? column : last;
+        }
+        lastKey = last;
+    }
+
+    /** Whether a column's values can be longer than their logged lengths can say. */
+    static boolean mayWrap(SourceType type, Storage storage) {
+        return storage.prefix() == 2
+                && maxBytes(type) >= WRAP
+                && (storage.form() == Storage.Form.VARCHAR || !SourceTypes.isLob(type.kind()));
+    }
+
+    /** Whether so many bytes can hold a value that was wrapped, or that a later release cut at its last whole character. */
+    static boolean fitsIn(int eventBytes) {
+        return eventBytes >= WRAP - LONGEST_CHARACTER;
+    }
+
+    private static long maxBytes(SourceType type) {
+        return switch (type.kind()) {
+            case CHAR, VARCHAR, BINARY, VARBINARY -> (long) type.length() * Charsets.maxBytes(type.charset());
+            default -> Integer.MAX_VALUE;
+        };
+    }
+
+    /**
+     * Sets the key cells of the images of an event that has just been opened. Their other cells mean nothing.
+     *
+     * @return false if the event cannot be one row
+     * @throws UnfitRows if it can be rows of different keys
+     */
+    boolean findKeys(RowsKind kind, byte[] bytes, int eventEnd) {
+        images = switch (kind) {
+            case WRITE -> List.of(rows.after);
+            case DELETE -> List.of(rows.before);
+            case UPDATE, PARTIAL_UPDATE -> List.of(rows.before, rows.after);
+        };
+        event = bytes;
+        end = eventEnd;
+        partial = kind == RowsKind.PARTIAL_UPDATE;
+        attempts = 0;
+        readings.clear();
+        // A wrong length all but never lands on the old key again, so this spares an update most of the search.
+        keyUnchanged = images.size() == 2;
+        if (!walk(0, rows.position(), 0) && keyUnchanged) {
+            keyUnchanged = false;
+            walk(0, rows.position(), 0);
+        }
+        if (readings.isEmpty()) {
+            return false;
+        }
+        Iterator<ByteBuffer> cells = readings.iterator().next().iterator();
+        for (Cells image : images) {
+            for (int key : keys) {
+                ByteBuffer cell = cells.next();
+                image.set(key, cell.position(), cell.remaining());
+            }
+        }
+        return true;
+    }
+
+    /** Whether the row can go on from a step to the event's end. */
+    private boolean walk(int firstStep, int from, int nullBitmap) {
+        if (++attempts > MAX_ATTEMPTS) {
+            throw ambiguous();
+        }
+        int at = from;
+        int nulls = nullBitmap;
+        for (int step = firstStep; step < images.size() * places.length; step++) {
+            int column = step % places.length;
+            int place = places[column];
+            Storage storage = stored.get(place);
+            if (column == 0) {
+                nulls = step > 0 && partial && at < end ? at + rows.partialHeader(event[at]) : at;
+                at = nulls + (places.length + 7) / 8;
+            }
+            if (at > end) {
+                return false;
+            }
+            if ((event[nulls + column / 8] >> (column % 8) & 1) != 0) {
+                if (isKey[column]) {
+                    return false;
+                }
+                continue;
+            }
+            int prefix = storage.prefix();
+            if (prefix > end - at) {
+                return false;
+            }
+            long length = prefix == 0 ? storage.size() : Bytes.little(event, at, prefix);
+            at += prefix;
+            long room = Math.min(maxBytes[column], end - at);
+            if (length > room) {
+                return false;
+            }
+            if (prefix == 2 && !isKey[column] && length + WRAP <= room) {
+                return walkEach(step, at + (int) length, at + (int) room, nulls);
+            }
+            images.get(step / places.length).set(place, at, (int) length);
+            at += (int) length;
+            if (keyUnchanged && isKey[column] && step >= places.length && rows.changed(place)) {
+                return false;
+            }
+        }
+        if (at == end) {
+            noteKeys();
+        }
+        return at == end;
+    }
+
+    /** Tries each end that a step's cell can have. Past the last key, one that fits is enough. */
+    private boolean walkEach(int step, int firstEnd, int lastEnd, int nulls) {
+        boolean keysKnown = step > (images.size() - 1) * places.length + lastKey;
+        boolean fits = false;
+        for (int cellEnd = firstEnd; cellEnd <= lastEnd && !(fits && keysKnown); cellEnd += WRAP) {
+            fits |= walk(step + 1, cellEnd, nulls);
+        }
+        return fits;
+    }
+
+    private void noteKeys() {
+        List<ByteBuffer> reading = new ArrayList<>();
+        for (Cells image : images) {
+            for (int key : keys) {
+                reading.add(ByteBuffer.wrap(event, image.offset(key), image.length(key)));
+            }
+        }
+        readings.add(reading);
+        if (readings.size() > 1) {
+            throw ambiguous();
+        }
+    }
+
+    private UnfitRows ambiguous() {
+        return new UnfitRows("A row of table " + table
+                + " has VARCHAR or VARBINARY values over 65,535 bytes, whose lengths OBBinlog does not log, and its key"
+                + " cannot be told from them. Make those columns MEDIUMTEXT or MEDIUMBLOB.");
+    }
+}

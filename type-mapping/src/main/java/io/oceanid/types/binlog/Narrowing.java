@@ -1,0 +1,74 @@
+package io.oceanid.types.binlog;
+
+import io.oceanid.types.SourceType;
+import io.oceanid.types.SourceType.Kind;
+import io.oceanid.types.TableModel;
+import io.oceanid.types.value.Cells;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Tells which rows of one table OBBinlog may have narrowed. Not thread-safe. */
+final class Narrowing {
+    // Positions in the source table of synced columns.
+    private final int[] floats;
+    private final int[] documents;
+    private final int[] timestamps;
+
+    private final float[] exactBelow;
+    private final boolean timestampInKey;
+    private final BinaryJson json = new BinaryJson();
+
+    Narrowing(TableModel model, int[] synced, int[] keys) {
+        floats = where(model, synced, ObBinlogLimits::mayBeRounded);
+        documents = where(model, synced, type -> type.kind() == Kind.JSON);
+        timestamps = where(model, synced, type -> type.kind() == Kind.TIMESTAMP);
+        timestampInKey = where(model, keys, type -> type.kind() == Kind.TIMESTAMP).length > 0;
+        exactBelow = new float[floats.length];
+        for (int i = 0; i < floats.length; i++) {
+            exactBelow[i] =
+                    ObBinlogLimits.exactBelow(model.columns().get(floats[i]).type());
+        }
+    }
+
+    /**
+     * Whether a number may have lost digits. OBBinlog's JSON parser can miss by a bit, and so turns 0.9999999999999999
+     * into 1.0: a double that looks short is no more certain than a long one.
+     */
+    boolean mayBeRounded(byte[] event, Cells row) {
+        for (int i = 0; i < floats.length; i++) {
+            int length = row.length(floats[i]);
+            if (length > 0 && Math.abs(BinlogCells.single(event, row.offset(floats[i]), length)) >= exactBelow[i]) {
+                return true;
+            }
+        }
+        for (int column : documents) {
+            if (row.length(column) > 0 && json.holdsDouble(event, row.offset(column), row.length(column))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /**
+     * Every logged TIMESTAMP also stands for instants 136 years apart. Not even one near the commit's time is certain,
+     * since an expiry of 4,294,967,295 seconds from now is logged as a second ago.
+     */
+    boolean mayBeWrapped(Cells row) {
+        for (int column : timestamps) {
+            if (row.length(column) > 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    boolean keyMayBeWrapped() {
+        return timestampInKey;
+    }
+
+    private static int[] where(TableModel model, int[] columns, Predicate<SourceType> test) {
+        return IntStream.of(columns)
+                .filter(i -> test.test(model.columns().get(i).type()))
+                .toArray();
+    }
+}

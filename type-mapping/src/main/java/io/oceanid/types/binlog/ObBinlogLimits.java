@@ -1,0 +1,44 @@
+package io.oceanid.types.binlog;
+
+import io.oceanid.types.SourceType;
+import io.oceanid.types.SourceType.Kind;
+import io.oceanid.types.TableModel;
+import java.time.Instant;
+import java.util.Optional;
+
+/**
+ * Which values come through OBBinlog unchanged. It copies no stored bytes: libobcdc prints each value, and OBBinlog
+ * parses that text into MySQL's narrower types.
+ */
+public final class ObBinlogLimits {
+    /** Only the low 32 bits of a TIMESTAMP's seconds are logged, which are all of them from the epoch until this. */
+    public static final Instant TIMESTAMP_END = Instant.ofEpochSecond(1L << Integer.SIZE);
+
+    private static final int FLOAT_DIGITS = 6;
+
+    private ObBinlogLimits() {}
+
+    /** Why the logged keys of a table cannot name its rows, as a clause; empty if they can. */
+    public static Optional<String> keyProblem(TableModel model) {
+        return model.columns().stream()
+                .filter(column -> mayBeRounded(column.type())
+                        && model.primaryKey().stream().anyMatch(column.name()::equalsIgnoreCase))
+                .findFirst()
+                .map(column -> "its primary key has FLOAT column " + column.name() + ", which OBBinlog rounds to "
+                        + FLOAT_DIGITS + " digits");
+    }
+
+    /** Whether the type is a FLOAT that can have more digits than are printed. */
+    static boolean mayBeRounded(SourceType type) {
+        return type.kind() == Kind.FLOAT && (type.length() == 0 || type.length() > FLOAT_DIGITS);
+    }
+
+    /**
+     * The magnitude below which a logged FLOAT is the stored one. Several FLOATs print as any six digits, so however
+     * round a value looks, only zero is certain. A FLOAT(M,D) was rounded to D decimals when it was stored, and is
+     * certain while six digits reach that far.
+     */
+    static float exactBelow(SourceType type) {
+        return type.length() == 0 ? Float.MIN_VALUE : (float) Math.pow(10, FLOAT_DIGITS - type.scale());
+    }
+}
