@@ -1,4 +1,4 @@
-# oceanid server --config oceanid.yaml        (add --validate to only read it)
+# oceanid server --config oceanid.yaml        (add --validate to check it and the service account)
 # "${NAME}" in any value is taken from the environment. Relative paths start at this file's folder.
 
 # Jobs, checkpoints and certificates. One server at a time.

@@ -8,9 +8,12 @@ import io.oceanid.service.ServiceSettings;
 import io.oceanid.types.Failure;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -24,17 +27,30 @@ final class ServerCommand implements Callable<Integer> {
             description = "The YAML config; see config/oceanid.example.yaml.")
     private Path file;
 
-    @Option(names = "--validate", description = "Only read the config, and print what it says.")
-    private boolean validate;
+    @ArgGroup(exclusive = false)
+    private @Nullable Validation validation;
+
+    static final class Validation {
+        @Option(
+                names = "--validate",
+                required = true,
+                description = "Print what the config says, check the service account in Doris, and exit.")
+        boolean asked;
+
+        @Option(names = "--offline", description = "With --validate: only read the config.")
+        boolean offline;
+    }
 
     @Override
     public Integer call() throws InterruptedException {
         OceanidServer server;
         try {
             ServerConfig config = ConfigFile.read(file, System.getenv());
-            if (validate) {
+            if (validation != null) {
                 describe(config);
-                return 0;
+                List<String> problems = validation.offline ? List.of() : ServiceAccountCheck.run(config.doris());
+                problems.forEach(problem -> System.err.println("oceanid: " + problem));
+                return problems.isEmpty() ? 0 : 1;
             }
             SqliteLibrary.load();
             server = OceanidServer.start(config);
@@ -71,8 +87,9 @@ final class ServerCommand implements Callable<Integer> {
         System.out.println("listens on: " + address.getHostString() + ":" + address.getPort()
                 + (config.listen().tls() == null ? "" : " with TLS"));
         for (DorisSettings.Frontend frontend : config.doris().frontends()) {
-            System.out.println("Doris frontend: " + frontend.host() + ", SQL port " + frontend.queryPort()
-                    + ", HTTP port " + frontend.httpPort() + "; " + config.doris().tls().summary());
+            System.out.println(
+                    "Doris frontend: " + frontend.host() + ", SQL port " + frontend.queryPort() + ", HTTP port "
+                            + frontend.httpPort() + "; " + config.doris().tls().summary());
         }
         System.out.println("service account: " + config.doris().user());
         System.out.println("admin account: " + Objects.toString(config.admin(), "none"));

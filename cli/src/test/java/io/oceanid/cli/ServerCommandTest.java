@@ -4,19 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.oceanid.sandbox.Loopback;
+import io.oceanid.sandbox.Mirror;
 import io.oceanid.sandbox.doris.DorisStandIn;
 import io.oceanid.sandbox.doris.DorisVersion;
 import io.oceanid.sandbox.source.SharedSources;
 import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
 import io.oceanid.wire.Upstream;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -24,40 +24,17 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code oceanid server} and {@code oceanid check} as processes. */
 class ServerCommandTest {
-    @TempDir
-    Path folder;
+    private final Path folder;
+    private final Commands commands;
 
-    private final List<Process> processes = new ArrayList<>();
+    ServerCommandTest(@TempDir Path folder) {
+        this.folder = folder;
+        commands = new Commands(folder);
+    }
 
     @AfterEach
     void endProcesses() throws InterruptedException {
-        for (Process process : processes) {
-            process.destroyForcibly().waitFor();
-        }
-    }
-
-    private Process oceanid(String log, String password, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
-        command.addAll(List.of(arguments));
-        ProcessBuilder builder = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve(log).toFile());
-        builder.environment().putAll(Map.of("OCEANID_PASSWORD", password, "OCEANID_LOG_LEVEL", "DEBUG"));
-        processes.add(builder.start());
-        return processes.get(processes.size() - 1);
-    }
-
-    private String output(int exitCode, String password, String... arguments) throws Exception {
-        int actual = oceanid("command.log", password, arguments).waitFor();
-        String output = Files.readString(folder.resolve("command.log"));
-        assertThat(actual).as(output).isEqualTo(exitCode);
-        return output;
+        commands.endAll();
     }
 
     private static void eventually(ThrowingRunnable assertion) {
@@ -74,18 +51,18 @@ class ServerCommandTest {
                 config,
                 "{data_dir: data, listen: {http_port: " + httpPort + "}, binlog_service: {listen: {port: " + port
                         + "}, admin: {user: a, password: \"${OCEANID_PASSWORD}\"}}}");
-        assertThat(output(1, "", command)).contains("binlog_service.admin.password is required");
+        assertThat(commands.output(1, "", command)).contains("binlog_service.admin.password is required");
 
-        Process service = oceanid("service.log", "opensesame", command);
+        Process service = commands.start("service.log", "opensesame", command);
         eventually(() -> {
             try (Upstream client = Upstream.connect("127.0.0.1", port, Duration.ofSeconds(30))) {
                 client.login("a", "opensesame", "");
                 assertThat(client.query("SHOW NODES").rows()).hasSize(1);
             }
         });
-        assertThat(output(0, "opensesame", "status", "--user=a", "--http-port=" + httpPort))
+        assertThat(commands.output(0, "opensesame", "status", "--user=a", "--http-port=" + httpPort))
                 .contains("No jobs");
-        assertThat(output(1, "wrong", "status", "--user=a", "--http-port=" + httpPort))
+        assertThat(commands.output(1, "wrong", "status", "--user=a", "--http-port=" + httpPort))
                 .contains("Access denied");
         service.destroy();
         assertThat(service.waitFor()).isZero();
@@ -109,10 +86,11 @@ class ServerCommandTest {
                     doris: {frontends: [{host: 127.0.0.1, query_port: %s, http_port: %s}], user: root, password: "${OCEANID_PASSWORD}"}
                     """.formatted(port, doris.queryPort(), doris.httpPort()))
                     .toString();
-            Process server = oceanid("server.log", password, "server", "--config", config);
+            Process server = commands.start("server.log", password, "server", "--config", config);
             eventually(() ->
                     assertThat(Files.readString(folder.resolve("server.log"))).contains("Listening on"));
-            assertThat(output(1, password, "server", "--config", config)).contains("Another Oceanid server");
+            assertThat(commands.output(1, password, "server", "--config", config))
+                    .contains("Another Oceanid server");
 
             try (Upstream client = Upstream.connect("127.0.0.1", port, Duration.ofSeconds(30))) {
                 client.login("root", password, "");
@@ -129,17 +107,53 @@ class ServerCommandTest {
                 client.query("INSERT INTO checked.t VALUES (9)");
             }
             String at = "--port=" + port;
-            assertThat(output(1, password, "check", at, "j"))
+            assertThat(commands.output(1, password, "check", at, "j"))
                     .contains("100%", "0 missing, 1 extra, 0 different; first keys: 9");
-            assertThat(output(0, password, "check", at, "j", "--table", "t", "--repair"))
+            assertThat(commands.output(0, password, "check", at, "j", "--table", "t", "--repair"))
                     .contains("t: 2 source rows, 2 in Doris, equal");
-            assertThat(output(2, password, "check", at, "typo")).contains("job not exist");
+            assertThat(commands.output(2, password, "check", at, "typo")).contains("job not exist");
 
             server.destroy();
             assertThat(server.waitFor()).isZero();
             assertThat(Files.readString(folder.resolve("server.log")))
                     .contains("Stopped")
                     .doesNotContain("did not stop", password, source.password());
+        }
+    }
+
+    @Test
+    void validatingGivesTheGrantsThatTheServiceAccountLacks() throws Exception {
+        try (DorisStandIn doris = DorisStandIn.start(folder.resolve("doris"), DorisVersion.V4);
+                Connection root = doris.connect()) {
+            var second = doris.addFrontend();
+            Mirror.rows(root, "CREATE DATABASE shop");
+            Mirror.rows(root, "CREATE USER oceanid IDENTIFIED BY 'opensesame'");
+            Mirror.rows(root, "GRANT SELECT_PRIV, LOAD_PRIV ON shop.* TO oceanid");
+            String config = Files.writeString(folder.resolve("oceanid.yaml"), """
+                    data_dir: data
+                    doris:
+                      frontends: [{host: 127.0.0.1, query_port: %s, http_port: %s}, {host: 127.0.0.1, query_port: %s, http_port: %s}]
+                      user: oceanid
+                      password: "${OCEANID_PASSWORD}"
+                    """.formatted(
+                                    doris.queryPort(), doris.httpPort(), second.queryPort(), second.httpPort()))
+                    .toString();
+            String[] validate = {"server", "--validate", "--config", config};
+            assertThat(commands.output(1, "wrong", validate)).contains("Access denied");
+
+            Matcher grants = Pattern.compile("GRANT [A-Z_, ]+ ON [^<\\s]+ TO 'oceanid'@'%'")
+                    .matcher(commands.output(1, "opensesame", validate));
+            while (grants.find()) {
+                Mirror.rows(root, grants.group());
+            }
+            assertThat(commands.output(0, "opensesame", validate)).contains("target databases: shop");
+
+            second.down();
+            assertThat(commands.output(1, "opensesame", validate))
+                    .contains("no connection to 127.0.0.1:" + second.queryPort());
+            assertThat(commands.output(0, "wrong", "server", "--validate", "--offline", "--config", config))
+                    .contains("service account: oceanid");
+            assertThat(folder.resolve("data")).doesNotExist();
         }
     }
 }

@@ -176,7 +176,7 @@ class ArchiveTest {
         user.set("OCEANID_JAVA_OPTS", "-XX:+UseG1GC");
         Path compose = Files.copy(CHECKOUT.resolve("config/oceanid.compose.yaml"), folder.resolve("compose.yaml"));
         for (Path config : List.of(archive.resolve("config/oceanid.example.yaml"), compose)) {
-            assertThat(user.output(oceanid, "server", "--validate", "--config", config))
+            assertThat(user.output(oceanid, "server", "--validate", "--offline", "--config", config))
                     .contains("data folder: /var/lib/oceanid");
         }
     }
