@@ -9,8 +9,6 @@ import io.oceanid.fe.sql.Quoting;
 import io.oceanid.wire.ServerError;
 import io.oceanid.wire.Upstream;
 import java.io.IOException;
-import java.security.GeneralSecurityException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -35,7 +33,6 @@ import picocli.CommandLine.Parameters;
         exitCodeOnExecutionException = 2)
 @SuppressWarnings("NullAway.Init") // picocli fills in the options.
 final class CheckCommand implements Callable<Integer> {
-    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final int BAR_WIDTH = 30;
 
     @Parameters(paramLabel = "JOB", description = "The job's name.")
@@ -58,8 +55,8 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        try (Upstream server = connect();
-                Upstream watcher = connect()) {
+        try (Upstream server = login.connect(port);
+                Upstream watcher = login.connect(port)) {
             if (repair) {
                 System.out.println("Before the repair:");
                 run("REPAIR", server, watcher);
@@ -68,23 +65,10 @@ final class CheckCommand implements Callable<Integer> {
             return run("CHECK", server, watcher) ? 0 : 1;
         } catch (ServerError e) {
             System.err.println("oceanid: " + e.getMessage());
-        } catch (IOException | GeneralSecurityException e) {
+        } catch (IOException e) {
             System.err.println("oceanid: cannot check through the server at " + login.host + ":" + port + ": " + e);
         }
         return 2;
-    }
-
-    private Upstream connect() throws IOException, GeneralSecurityException {
-        Upstream.Tls tls =
-                login.tls().map(context -> new Upstream.Tls(context, true)).orElse(null);
-        Upstream server = Upstream.connect(login.host, port, TIMEOUT);
-        try {
-            server.login(login.user, login.password(), "", tls);
-            return server;
-        } catch (IOException e) {
-            server.close();
-            throw e;
-        }
     }
 
     /** Prints the statement's result, and returns whether it shows no difference. */

@@ -1,11 +1,13 @@
 package io.oceanid.cli;
 
 import io.oceanid.fe.access.Certificates;
+import io.oceanid.wire.Upstream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,8 @@ import picocli.CommandLine.Option;
 /** Which server a command asks, and as whom. */
 @SuppressWarnings("NullAway.Init") // picocli fills in the options.
 final class LoginOptions {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
     @Option(
             names = "--host",
             defaultValue = "127.0.0.1",
@@ -40,6 +44,24 @@ final class LoginOptions {
 
     String password() {
         return password != null ? password : System.getenv().getOrDefault("OCEANID_PASSWORD", "");
+    }
+
+    /** Logs in on the server's MySQL port. */
+    Upstream connect(int port) throws IOException {
+        Upstream.Tls tls;
+        try {
+            tls = tls().map(context -> new Upstream.Tls(context, true)).orElse(null);
+        } catch (GeneralSecurityException e) {
+            throw new IOException("cannot set up TLS: " + e.getMessage(), e);
+        }
+        Upstream server = Upstream.connect(host, port, TIMEOUT);
+        try {
+            server.login(user, password(), "", tls);
+            return server;
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
     }
 
     /** Empty only for a server on this machine. */

@@ -19,6 +19,7 @@ import picocli.CommandLine.Command;
             BinlogServiceCommand.class,
             StatusCommand.class,
             CheckCommand.class,
+            SelftestCommand.class,
             CopyStoreCommand.class
         },
         versionProvider = Main.Version.class,
@@ -59,11 +60,12 @@ public final class Main {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() throws IOException {
-            return new String[] {
-                "oceanid "
-                        + Resources.toString(Resources.getResource(Main.class, "version.txt"), UTF_8)
-                                .strip()
-            };
+            return new String[] {"oceanid " + number()};
+        }
+
+        static String number() throws IOException {
+            return Resources.toString(Resources.getResource(Main.class, "version.txt"), UTF_8)
+                    .strip();
         }
     }
 }
