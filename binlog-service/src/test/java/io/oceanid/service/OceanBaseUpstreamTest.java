@@ -32,7 +32,7 @@ class OceanBaseUpstreamTest {
 
     @BeforeAll
     static void startStandIn(@TempDir Path dir) {
-        source = SourceServer.startOceanBase(SourceFlavour.MARIADB, dir);
+        source = SourceServer.start(SourceFlavour.OCEANBASE, dir);
         tenant = source.oceanBase().tenant();
         tenant.binlogLag(Duration.ZERO);
     }

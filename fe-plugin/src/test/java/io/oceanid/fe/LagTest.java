@@ -9,6 +9,7 @@ import io.oceanid.sandbox.doris.DorisStandIn;
 import io.oceanid.sandbox.doris.DorisVersion;
 import io.oceanid.sandbox.source.FaultProxy;
 import io.oceanid.sandbox.source.SharedSources;
+import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -37,7 +38,7 @@ class LagTest {
 
     @Test
     void anIdleOceanBaseIsUnconfirmedAndASilentOneLags(@TempDir Path folder) throws Exception {
-        SourceServer source = SharedSources.oceanBaseOnMariaDb();
+        SourceServer source = SharedSources.get(SourceFlavour.OCEANBASE);
         try (FaultProxy proxy = FaultProxy.to(source.port());
                 Rig rig =
                         new Rig(folder, DorisStandIn.start(folder.resolve("doris"), DorisVersion.V4), source, "", "")) {

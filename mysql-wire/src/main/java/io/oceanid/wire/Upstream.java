@@ -24,7 +24,11 @@ public final class Upstream implements Closeable {
 
     /** Connects and reads the greeting. {@code timeout} bounds each read until a login succeeds. */
     public static Upstream connect(String host, int port, Duration timeout) throws IOException {
-        PacketChannel channel = PacketChannel.connect(host, port, timeout);
+        return over(PacketChannel.connect(host, port, timeout), host);
+    }
+
+    /** Reads the greeting from a new connection, and closes it if there is none. */
+    public static Upstream over(PacketChannel channel, String host) throws IOException {
         try {
             return new Upstream(channel, host, Greeting.parse(channel.read()));
         } catch (IOException e) {

@@ -29,7 +29,7 @@ class BinlogServiceTest {
     @BeforeAll
     static void createTask() throws SQLException {
         stack = Stack.sandbox(
-                "binlog-service", dir -> SourceServer.startOceanBase(SourceFlavour.MARIADB, dir), DorisVersion.V4);
+                "binlog-service", dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir), DorisVersion.V4);
         Endpoints.Endpoint source = stack.endpoints().source();
         admin("CREATE BINLOG FOR TENANT obcluster.test WITH UPSTREAM '" + source.host() + ":" + source.port()
                 + "', BINLOG_TENANT_EXPIRE_LOGS_SIZE 1");

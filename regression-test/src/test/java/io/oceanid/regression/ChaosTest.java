@@ -46,7 +46,7 @@ class ChaosTest {
 
     @Test
     void dorisEqualsOceanBaseAfterEveryFault() throws Throwable {
-        run("oceanbase", dir -> SourceServer.startOceanBase(SourceFlavour.MARIADB, dir), DorisVersion.V2_1, 1);
+        run("oceanbase", dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir), DorisVersion.V2_1, 1);
     }
 
     /** By default the two sources share one pass through the kinds of fault. */

@@ -237,7 +237,7 @@ class FailoverTest {
     class OnOceanBase extends OnAnyStore {
         @Override
         ServerPair open() throws Exception {
-            return new ServerPair("failover-oceanbase", dir -> SourceServer.startOceanBase(SourceFlavour.MARIADB, dir));
+            return new ServerPair("failover-oceanbase", dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir));
         }
 
         @Test

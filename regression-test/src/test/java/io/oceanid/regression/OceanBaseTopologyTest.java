@@ -33,7 +33,7 @@ class OceanBaseTopologyTest {
     @BeforeAll
     void start() {
         stack = Stack.sandbox(
-                "topology", dir -> SourceServer.startOceanBase(SourceFlavour.MARIADB, dir), DorisVersion.V4);
+                "topology", dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir), DorisVersion.V4);
         oceanBase = stack.sandbox().source().oceanBase();
     }
 

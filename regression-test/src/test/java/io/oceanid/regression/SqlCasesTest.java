@@ -80,7 +80,7 @@ class SqlCasesTest {
     Stream<DynamicTest> endpointsOfASandbox() throws Exception {
         Sandbox sandbox = Sandbox.start(
                 Stack.folder("published"),
-                dir -> SourceServer.startOceanBase(SourceFlavour.MARIADB, dir),
+                dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir),
                 DorisVersion.V4);
         started.push(sandbox);
         Endpoints read = Endpoints.read(sandbox.publishEndpoints());

@@ -6,7 +6,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 /** Starts and stops child processes that cannot outlive this JVM. */
 public final class Children {
     private static final Duration GRACE = Duration.ofSeconds(20);
+    private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final int TAIL_LINES = 15;
 
     /** Linux sends the parent-death signal when the forking thread ends, so one lasting thread does all forking. */
@@ -66,6 +69,33 @@ public final class Children {
         } catch (InterruptedException e) {
             throw interrupted(e);
         }
+    }
+
+    /** An attempt to use a server, which fails until the server is ready. */
+    public interface Probe {
+        void run() throws IOException, SQLException;
+    }
+
+    /** Repeats the probe until it succeeds. A server that does not get ready is killed. */
+    public static void awaitReady(String name, Process server, Path log, Probe probe) {
+        Instant deadline = Instant.now().plus(START_LIMIT);
+        try {
+            while (!server.waitFor(50, TimeUnit.MILLISECONDS)) {
+                try {
+                    probe.run();
+                    return;
+                } catch (IOException | SQLException e) {
+                    if (Instant.now().isAfter(deadline)) {
+                        kill(server);
+                        throw new SandboxException(name + " accepts no login: " + e.getMessage() + " " + tail(log), e);
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            kill(server);
+            throw interrupted(e);
+        }
+        throw new SandboxException(name + " ended while starting. " + tail(log));
     }
 
     /** Sends SIGTERM, then SIGKILL if that is not enough, and returns once the process is gone. */

@@ -54,7 +54,7 @@ class JobStoreTest {
             return JobStore.local(folder.resolve("jobs ?#.db"), key);
         }
         SourceServer server =
-                kind == Kind.MARIADB ? SharedSources.get(SourceFlavour.MARIADB) : SharedSources.oceanBaseOnMariaDb();
+                kind == Kind.MARIADB ? SharedSources.get(SourceFlavour.MARIADB) : SharedSources.get(SourceFlavour.OCEANBASE);
         return open(server, key);
     }
 

@@ -8,12 +8,13 @@ import java.util.stream.Collectors;
 
 /** Regenerates one DDL statement as OBBinlog does, losses included. */
 final class DdlConverter {
+    private static final int LONG_VARCHAR = 16_384;
     private static final String[] CONSTRAINTS = {
         "PRIMARY", "UNIQUE", "KEY", "INDEX", "CONSTRAINT", "FOREIGN", "FULLTEXT", "SPATIAL", "CHECK", "PARTITION", "IF"
     };
 
     /**
-     * @param tables all that the statement names, its object first
+     * @param tables those that the statement changes, its object first
      * @param text empty if the statement never reaches the binlog
      */
     record Converted(List<TableName> tables, String text) {}
@@ -30,9 +31,7 @@ final class DdlConverter {
         DdlConverter converter = new DdlConverter(sessionDatabase);
         Sql sql = Lexer.read(statement).statements().get(0);
         String text = converter.statement(sql);
-        boolean dropped = converter.unsupported
-                || sql.find("SUBPARTITION") >= 0
-                || !sql.commentFrom(Disguise.SUBPARTITION_MARK).isEmpty();
+        boolean dropped = converter.unsupported || sql.find("SUBPARTITION") >= 0;
         return new Converted(converter.tables, dropped ? "" : text);
     }
 
@@ -44,7 +43,7 @@ final class DdlConverter {
             String head = "ALTER TABLE " + table(sql, 2) + "\n\t\t";
             return head + join(sql.from(3).items(), this::alteration, ",\n\t\t");
         }
-        if (sql.has(0, "DROP", "TABLE")) {
+        if (sql.has(0, "DROP") && sql.at(1).is("TABLE", "TABLES")) {
             return "DROP TABLE " + join(sql.from(sql.skip(2, "IF", "EXISTS")).items(), item -> table(item, 0), ", ");
         }
         if (sql.has(0, "RENAME") && sql.at(1).is("TABLE", "TABLES")) {
@@ -54,7 +53,11 @@ final class DdlConverter {
             return "TRUNCATE TABLE " + table(sql, sql.skip(1, "TABLE"));
         }
         if (sql.at(0).is("CREATE", "DROP") && (sql.has(1, "INDEX") || sql.has(2, "INDEX"))) {
-            return verbatim(sql, "ON");
+            table(sql, sql.find("ON") + 1);
+            return sql.tidy();
+        }
+        if (sql.has(0, "FLASHBACK", "TABLE")) {
+            table(sql, sql.find("RENAME", "TO") < 0 ? 2 : sql.find("RENAME", "TO") + 2);
         }
         return "";
     }
@@ -78,7 +81,10 @@ final class DdlConverter {
     }
 
     private String alteration(Sql clause) {
-        unsupported |= clause.has(0, "CONVERT", "TO") || clause.has(0, "EXCHANGE", "PARTITION");
+        unsupported |= clause.has(0, "CONVERT", "TO") || clause.has(0, "EXCHANGE");
+        if (clause.has(0, "EXCHANGE")) {
+            table(clause, clause.find("WITH", "TABLE") + 2);
+        }
         Sql rest = clause.from(clause.skip(1, "COLUMN"));
         List<String> keys = new ArrayList<>();
         String text;
@@ -110,13 +116,18 @@ final class DdlConverter {
     /** Inline keys go to {@code keys}, and NOT NULL moves behind the default. */
     private String column(Sql sql, List<String> keys) {
         String name = Sql.name(sql.at(0).value());
+        unsupported |= sql.at(1).is("VECTOR", "SPARSEVECTOR", "ARRAY", "MAP") || sql.find("[") > 0;
         String type = sql.has(1, "INT") ? "INTEGER" : sql.at(1).text().toUpperCase(Locale.ROOT);
+        int i = 2;
+        if (sql.has(1, "VARCHAR") && sql.at(3).isNumber() && Long.parseLong(sql.at(3).text()) >= LONG_VARCHAR) {
+            type = Long.parseLong(sql.at(3).text()) <= 0xFFFF ? "TEXT" : "MEDIUMTEXT";
+            i = sql.after(2);
+        }
         StringBuilder text = new StringBuilder(
-                name + " " + type + (sql.has(2, "(") && sql.at(2).gap().isEmpty() ? " " : ""));
+                name + " " + type + (sql.has(i, "(") && sql.at(i).gap().isEmpty() ? " " : ""));
         String notNull = "";
         String comment = "";
-        int i = 2;
-        while (!sql.endsAt(i) && !sql.at(i).is("FIRST", "AFTER", "REFERENCES", "CHECK", "CONSTRAINT", "PARTITION")) {
+        while (!sql.endsAt(i) && !sql.at(i).is("FIRST", "AFTER", "BEFORE", "REFERENCES", "CHECK", "CONSTRAINT", "PARTITION")) {
             if (sql.has(i, "NOT", "NULL")) {
                 notNull = " NOT NULL";
                 i += 2;
@@ -124,44 +135,41 @@ final class DdlConverter {
                 keys.add((sql.has(i, "UNIQUE") ? "UNIQUE (" : "PRIMARY KEY (") + name + ")");
                 i = sql.skip(i + 1, "KEY");
             } else if (sql.has(i, "COMMENT")) {
-                comment = comment(sql.at(i + 1).text());
+                comment = " COMMENT " + sql.at(i + 1).text();
                 i += 2;
+            } else if (sql.has(i, "UNSIGNED") && sql.at(1).is("FLOAT", "DOUBLE", "REAL")) {
+                i++;
             } else {
                 text.append(sql.at(i).gap().isEmpty() ? "" : " ")
                         .append(sql.slice(i, sql.after(i)).tidy());
                 i = sql.after(i);
             }
         }
-        String tail = sql.at(i).gap().contains(Disguise.BEFORE_MARK) ? "" : verbatim(sql.from(i), "REFERENCES");
+        String tail = sql.has(i, "BEFORE") ? "" : verbatim(sql.from(i), "REFERENCES");
         return (text + notNull + comment + " " + tail).strip();
     }
 
-    private String comment(String quoted) {
-        String declared = Disguise.declaredType(quoted.substring(1));
-        if (declared.isEmpty()) {
-            return " COMMENT " + quoted;
-        }
-        unsupported |= !declared.startsWith("varchar");
-        String rest = quoted.substring(quoted.indexOf(';') + 1);
-        return rest.length() == 1 ? "" : " COMMENT " + quoted.charAt(0) + rest;
-    }
-
-    /** The text as it was, but for the table named after a keyword. */
-    private String verbatim(Sql sql, String keyword) {
+    /** The text as it was, but for the database of the table named after a keyword. */
+    private static String verbatim(Sql sql, String keyword) {
         int at = sql.find(keyword);
         if (at >= 0) {
-            table(sql, at + 1);
+            withoutDatabase(sql, at + 1);
         }
         return sql.tidy();
     }
 
-    /** Notes the table named here, and leaves one token in its place: the name without its database. */
+    /** Notes the table named here as one that the statement changes. */
     private String table(Sql sql, int at) {
-        boolean qualified = sql.has(at + 1, ".");
-        String table = sql.at(qualified ? at + 2 : at).value();
-        tables.add(new TableName(qualified ? sql.at(at).value() : sessionDatabase, table));
-        sql.replace(at, at + (qualified ? 3 : 1), Sql.name(table));
-        return Sql.name(table);
+        tables.add(TableName.at(sql, at, sessionDatabase));
+        return withoutDatabase(sql, at);
+    }
+
+    /** Leaves one token in the place of a table's name, and returns its text. */
+    private static String withoutDatabase(Sql sql, int at) {
+        int end = at + (sql.has(at + 1, ".") ? 3 : 1);
+        String name = Sql.name(sql.at(end - 1).value());
+        sql.replace(at, end, name);
+        return name;
     }
 
     private static <T> String join(List<T> items, Function<T, String> text, String separator) {

@@ -1,48 +1,46 @@
 package io.oceanid.sandbox.oceanbase;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.oceanid.wire.PacketChannel;
 import io.oceanid.wire.Upstream;
-import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.function.Supplier;
 
-/** All that lives for one run of the backing server. */
-final class Engine implements Closeable {
-    final Backing backing;
-    final Converter converter;
-    final Snapshots snapshots;
-    final ScheduledThreadPoolExecutor timers = new ScheduledThreadPoolExecutor(
-            2,
-            new ThreadFactoryBuilder()
-                    .setDaemon(true)
-                    .setNameFormat("oceanbase-timer-%d")
-                    .build());
-    /** Whether some column is in a {@link Disguise}, so that the catalog has to be translated. */
-    volatile boolean disguised;
-
-    Engine(Backing backing, Supplier<List<BinlogInstance>> instances) throws IOException {
-        this.backing = backing;
-        timers.setRemoveOnCancelPolicy(true);
-        try (Upstream server = backing.root()) {
-            server.query("CREATE DATABASE IF NOT EXISTS oceanbase");
-            server.query("CREATE OR REPLACE VIEW oceanbase." + TenantViews.ONE_ROW + " AS SELECT 1 AS one");
-            disguised = !Backing.rows(
-                            server,
-                            "SELECT 1 FROM information_schema.COLUMNS WHERE TABLE_SCHEMA NOT IN"
-                                    + " ('mysql', 'sys', 'information_schema', 'performance_schema')"
-                                    + " AND COLUMN_COMMENT LIKE '" + Disguise.TYPE_MARK + "%' LIMIT 1")
-                    .isEmpty();
-        }
-        converter = new Converter(backing, instances);
-        snapshots = new Snapshots(backing, converter);
+/**
+ * The way to a running OceanBase engine.
+ *
+ * @param password that of its root account
+ */
+public record Engine(Path socket, String password) {
+    Upstream connect() throws IOException {
+        return Upstream.over(new PacketChannel(new UnixSocket(socket)), "localhost");
     }
 
-    @Override
-    public void close() throws IOException {
-        timers.shutdownNow();
-        snapshots.close();
-        converter.close();
+    /** A session that may do anything, for as long as it likes. Nothing it runs passes the stand-in. */
+    public Upstream root() throws IOException {
+        Upstream server = connect();
+        try {
+            server.login("root", password, "");
+            server.query("SET sql_mode = '', wait_timeout = 31536000, ob_query_timeout = 3600000000");
+            return server;
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    /** The rows of a query, with NULL as empty text. */
+    static List<List<String>> rows(Upstream server, String sql) throws IOException {
+        return server.query(sql).rows().stream()
+                .map(row -> row.stream().map(cell -> cell == null ? "" : cell).toList())
+                .toList();
+    }
+
+    static String value(Upstream server, String sql) throws IOException {
+        return rows(server, sql).get(0).get(0);
+    }
+
+    static long currentScn(Upstream server) throws IOException {
+        return Long.parseLong(value(server, "SELECT current_scn()"));
     }
 }

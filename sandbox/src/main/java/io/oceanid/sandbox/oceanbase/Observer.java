@@ -1,135 +1,187 @@
 package io.oceanid.sandbox.oceanbase;
 
-import io.oceanid.wire.Prepared;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.oceanid.wire.Reply;
-import io.oceanid.wire.ServerError;
 import io.oceanid.wire.Upstream;
+import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.nio.charset.Charset;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Runs one session's statements as an observer would: on the right snapshot, within the timeout, and logged. */
-final class Observer {
-    private static final String TIMEOUT_HINT = "QUERY_TIMEOUT";
-    private static final String[] READS = {"SELECT", "WITH", "(", "DO"};
-    private static final String[] DML = {"INSERT", "REPLACE", "UPDATE", "DELETE"};
-    private static final String[] DDL = {"CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE", "GRANT", "REVOKE", "LOAD"};
+/** Runs one session's statements on the engine so that no commit escapes the converter. */
+final class Observer implements Closeable {
+    /** Runs the statement, and returns the last packet of its response. */
+    interface Statement {
+        byte[] run() throws IOException;
+    }
 
-    private final Tenant tenant;
+    private record Settings(String database, Charset charset) {}
+
     private final Engine engine;
-    private final Variables variables;
+    private final Converter converter;
     private final Upstream session;
+    private final Writers.Writer writer = new Writers.Writer();
+    private int status = Reply.AUTOCOMMIT;
+    private boolean wasIgnoring;
+    private @Nullable Settings settings;
 
-    Observer(Tenant tenant, Variables variables, Upstream session) {
-        this.tenant = tenant;
-        this.engine = tenant.engine();
-        this.variables = variables;
+    Observer(Engine engine, Converter converter, Upstream session) {
+        this.engine = engine;
+        this.converter = converter;
         this.session = session;
     }
 
-    /** Returns the last packet of the response, unsent. */
-    byte[] run(Sql sql, Translator.Translated translated, Request request, Request.Sink client) throws IOException {
-        long asOfScn = translated.asOfScn();
-        if (asOfScn != 0 || readsLaggingData(sql)) {
-            // Snapshots are root's. Preparing the statement has the backing server check this account's grants.
-            Request.close(
-                    session,
-                    Prepared.id(Request.prepare(session, translated.text()).get(0)));
-        }
-        if (asOfScn != 0) {
-            if (tenant.isStandby() && asOfScn > tenant.readable().scn()) {
-                throw new ServerError(6231, "HY000", "replica is not readable");
+    /** The flags of the last reply that last for the session. */
+    int status() {
+        return status;
+    }
+
+    String database() throws IOException {
+        return settings().database();
+    }
+
+    /** After a command that may have changed the session's database or its character set. */
+    void forgetSettings() {
+        settings = null;
+    }
+
+    /** @param sql one character a byte */
+    byte[] run(Sql sql, boolean logged, Statement statement) throws IOException {
+        if (!Write.mayWrite(sql)) {
+            if (sql.at(0).is("USE", "SET")) {
+                forgetSettings();
             }
-            return onSnapshot(engine.snapshots.at(asOfScn), sql, request, client);
+            return noted(statement.run());
         }
-        if (readsLaggingData(sql)) {
-            return onSnapshot(tenant.readable().snapshot(), sql, request, client);
+        Sql decoded = decode(sql);
+        Write write = logged ? Write.of(decoded, database()) : Write.unlogged(decoded, database());
+        return switch (write.kind()) {
+            case ROWS -> {
+                announceIgnoring(decoded.find("IGNORE") > 0 || decoded.has(0, "LOAD"));
+                converter.writers.enter(writer, write.tables());
+                yield noted(statement.run());
+            }
+            case OTHER -> noted(statement.run());
+            default -> alone(write, statement);
+        };
+    }
+
+    /** Takes the session's state from the last packet of a response. */
+    byte[] noted(byte[] last) throws IOException {
+        boolean inTransaction;
+        if (Reply.isError(last)) {
+            inTransaction = (status & (Reply.IN_TRANSACTION | Reply.AUTOCOMMIT)) != Reply.AUTOCOMMIT;
+        } else {
+            status = Reply.status(last) & (Reply.IN_TRANSACTION | Reply.AUTOCOMMIT | Reply.NO_BACKSLASH_ESCAPES);
+            inTransaction = (status & Reply.IN_TRANSACTION) != 0;
         }
-        if (sql.at(0).is(READS)) {
-            return timed(session, sql, request, client);
-        }
-        admitWrite(sql);
-        byte[] last = sql.at(0).is(DML) ? timed(session, sql, request, client) : request.run(session, client);
-        engine.converter.drain();
+        converter.writers.leave(writer, inTransaction);
         return last;
     }
 
-    void admitWrite(Sql sql) throws ServerError {
-        if (tenant.isStandby() && (sql.at(0).is(DML) || sql.at(0).is(DDL))) {
-            throw new ServerError(4688, "HY000", "standby tenant is read only");
+    @Override
+    public void close() {
+        converter.writers.leave(writer, false);
+    }
+
+    /** It is undone before the next write, not after this one, where it would wipe the warnings. */
+    private void announceIgnoring(boolean ignoring) throws IOException {
+        if (ignoring || wasIgnoring) {
+            session.query("SET " + ChangeLog.IGNORING + " = " + (ignoring ? 1 : 0));
         }
-        engine.snapshots.passGate();
+        wasIgnoring = ignoring;
     }
 
-    /** A standby's catalog and views are current; only its rows lag. */
-    boolean readsLaggingData(Sql sql) {
-        return tenant.isStandby()
-                && sql.at(0).is(READS)
-                && sql.find("FROM") > 0
-                && IntStream.range(0, sql.size())
-                        .mapToObj(i -> sql.at(i).lower())
-                        .noneMatch(name -> name.equals("information_schema") || name.equals("oceanbase"));
-    }
-
-    /** The result is buffered, so that a client that stops reading does not hold up the snapshot's other readers. */
-    private byte[] onSnapshot(Snapshots.Held snapshot, Sql sql, Request request, Request.Sink client)
-            throws IOException {
-        List<String> settings = Backing.rows(
-                        session,
-                        "SELECT DATABASE(), CONCAT('SET time_zone = ', QUOTE(@@time_zone),"
-                                + " ', sql_mode = ', QUOTE(@@sql_mode),"
-                                + " ', character_set_client = ', @@character_set_client,"
-                                + " ', collation_connection = ', @@collation_connection,"
-                                + " ', character_set_results = ', QUOTE(@@character_set_results))")
-                .get(0);
-        List<byte[]> packets = new ArrayList<>();
-        byte[] last;
-        synchronized (snapshot) {
-            snapshot.lastRead = System.currentTimeMillis();
+    /** Runs DDL or a direct load, while nobody else writes to its databases. */
+    private byte[] alone(Write write, Statement statement) throws IOException {
+        if ((status & Reply.IN_TRANSACTION) != 0) {
+            // The statement would commit anyway, and must not wait for its own session.
+            session.query("COMMIT");
+        }
+        converter.writers.leave(writer, false);
+        converter.writers.close(write.tables());
+        try (Upstream root = engine.root()) {
+            converter.drain();
+            boolean untriggered = write.kind() == Write.Kind.UNTRIGGERED;
+            if (untriggered) {
+                for (TableName table : write.tables()) {
+                    converter.log.detach(root, table);
+                }
+            }
+            boolean created = false;
             try {
-                snapshot.server.query("SET NAMES utf8mb4");
-                snapshot.server.query("USE " + Sql.name(settings.get(0).isEmpty() ? "oceanbase" : settings.get(0)));
-                snapshot.server.query(settings.get(1));
-                last = timed(snapshot.server, sql, request, packets::add);
-            } catch (ServerError e) {
-                last = e.toPacket();
-            } catch (IOException expired) {
-                throw Snapshots.tooOld();
+                Outcome outcome = committed(root, write, statement);
+                created = outcome.scn().isPresent() && write.kind() != Write.Kind.INDEX;
+                return noted(outcome.last());
+            } finally {
+                if (untriggered || created) {
+                    for (TableName table : write.tables()) {
+                        converter.log.attach(root, table, write.kind() == Write.Kind.CREATE_FILLED);
+                    }
+                }
             }
-            unlockTables(snapshot.server);
+        } finally {
+            converter.writers.reopen(write.tables());
+            converter.catchUp();
         }
-        for (byte[] packet : packets) {
-            client.accept(packet);
-        }
-        // The snapshot's transaction is no business of the client's.
-        return Reply.isEof(last) ? Reply.eof(Reply.AUTOCOMMIT) : last;
     }
 
-    /** Releases the metadata locks of the read, which would block DDL for as long as the snapshot is held. */
-    private static void unlockTables(Upstream snapshot) throws ServerError {
+    /** @param scn when the statement's DDL committed; empty if it changed no definition */
+    private record Outcome(byte[] last, Optional<Long> scn) {}
+
+    private Outcome committed(Upstream root, Write write, Statement statement) throws IOException {
+        String version = Engine.value(root, "SELECT MAX(schema_version) FROM oceanbase.__all_ddl_operation");
+        long hold = converter.hold();
+        List<Converter.Ddl> events = List.of();
         try {
-            snapshot.query("ROLLBACK TO unlocked");
-        } catch (IOException expired) {
-            snapshot.close();
-            throw Snapshots.tooOld();
+            byte[] last = statement.run();
+            Optional<Long> scn = Reply.isError(last) ? Optional.empty() : commitScn(root, write, version);
+            if (scn.isPresent() && !write.event().isEmpty()) {
+                String database = write.tables().iterator().next().database();
+                events = List.of(new Converter.Ddl(scn.get(), database, write.event()));
+            }
+            return new Outcome(last, scn);
+        } finally {
+            converter.release(hold, events);
         }
     }
 
-    private byte[] timed(Upstream server, Sql sql, Request request, Request.Sink sink) throws IOException {
-        Token hint = Lexer.read(sql.commentFrom(TIMEOUT_HINT)).at(2);
-        long micros = hint.isNumber() ? Long.parseLong(hint.text()) : variables.number("ob_query_timeout");
-        QueryTimer timer = new QueryTimer(engine, server, micros);
-        byte[] last;
-        try (timer) {
-            last = request.run(server, sink);
+    /** One statement can be many of the engine's operations. The one that libobcdc passes on carries the text. */
+    private static Optional<Long> commitScn(Upstream root, Write write, String afterVersion) throws IOException {
+        String databases = write.tables().stream()
+                .map(table -> Sql.literal(table.database()))
+                .collect(Collectors.joining(", "));
+        return Engine.rows(root, """
+                        SELECT ora_rowscn FROM oceanbase.__all_ddl_operation WHERE schema_version > %s AND database_id IN
+                          (SELECT database_id FROM oceanbase.__all_database WHERE database_name IN (%s))
+                        ORDER BY ddl_stmt_str <> '' DESC, schema_version DESC LIMIT 1""".formatted(afterVersion, databases))
+                .stream()
+                .map(row -> Long.valueOf(row.get(0)))
+                .findFirst();
+    }
+
+    private Sql decode(Sql sql) throws IOException {
+        // The values of an INSERT name no table, and can be many.
+        int values = Write.isDdl(sql) ? -1 : sql.find("VALUES");
+        byte[] bytes = (values < 0 ? sql : sql.slice(0, values)).toString().getBytes(ISO_8859_1);
+        return Lexer.read(new String(bytes, settings().charset()), (status & Reply.NO_BACKSLASH_ESCAPES) == 0);
+    }
+
+    private Settings settings() throws IOException {
+        if (settings == null) {
+            List<String> row = Engine.rows(session, "SELECT CAST(DATABASE() AS BINARY), @@character_set_client")
+                    .get(0);
+            settings = new Settings(row.get(0), switch (row.get(1)) {
+                case "latin1" -> ISO_8859_1;
+                case "gbk", "gb18030" -> Charset.forName("GB18030");
+                default -> UTF_8;
+            });
         }
-        // A write that committed in the last moment stays acknowledged.
-        if (timer.fired() && (Reply.isError(last) || sql.at(0).is(READS))) {
-            return new ServerError(
-                            4012, "HY000", "Timeout, query has reached the maximum query timeout: " + micros + "(us)")
-                    .toPacket();
-        }
-        return last;
+        return settings;
     }
 }

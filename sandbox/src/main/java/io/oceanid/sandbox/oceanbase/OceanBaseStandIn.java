@@ -1,6 +1,12 @@
 package io.oceanid.sandbox.oceanbase;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.oceanid.sandbox.SandboxException;
+import io.oceanid.wire.Command;
+import io.oceanid.wire.ServerError;
 import io.oceanid.wire.Upstream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,40 +14,49 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Answers as OBProxy, an observer and OBBinlog do, over a real MySQL or MariaDB. Switches that act on one tenant are on
- * {@link Tenant}; docs/sandbox.md lists what is emulated and what is not.
+ * Puts around OceanBase's engine what it lacks: OBProxy's routing, OBBinlog, the tenant views and standbys. Switches
+ * that act on one tenant are on {@link Tenant}; docs/sandbox.md lists what is emulated and what is not.
  */
 public final class OceanBaseStandIn implements AutoCloseable {
     public static final String USER = "root@" + Tenant.NAME;
 
     private static final Logger LOG = LoggerFactory.getLogger(OceanBaseStandIn.class);
-    private static final long TICK_MILLIS = 100;
+    private static final long TICK_MILLIS = 20;
 
-    private final Backing backing;
+    /** All that lives for one run of the engine. {@code clock} is a session that only asks for the SCN. */
+    private record Run(Engine engine, Upstream clock, ScheduledExecutorService ticks) {}
+
     private final Path dir;
-    private final UUID tenantUuid = UUID.randomUUID();
-    private final long createdScn = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
+    private final UUID tenantUuid;
+    private final long createdScn;
+    private final Converter converter;
     private final List<Tenant> tenants = new CopyOnWriteArrayList<>();
-    private volatile @Nullable Engine engine;
-    private volatile VirtualColumns virtualColumns = VirtualColumns.NULL;
+    private volatile @Nullable Run run;
+    private volatile long expiredScn;
 
-    private OceanBaseStandIn(Backing backing, Path dir) {
-        this.backing = backing;
-        this.dir = dir;
+    private OceanBaseStandIn(Engine engine, Path dir) throws IOException {
+        this.dir = Files.createDirectories(dir);
+        try (Upstream root = engine.root()) {
+            root.query("CREATE VIEW oceanbase." + TenantViews.ONE_ROW + " AS SELECT 1 AS one");
+            tenantUuid = UUID.fromString(Engine.value(root, "SELECT @@server_uuid"));
+            createdScn = Engine.currentScn(root);
+        }
+        converter = new Converter(engine, this::instances);
     }
 
-    /** Starts a primary tenant with a new binlog task, whose files go under {@code dir}. */
-    public static OceanBaseStandIn start(Backing backing, Path dir) {
-        OceanBaseStandIn standIn = new OceanBaseStandIn(backing, dir);
-        attempt(() -> Files.createDirectories(dir));
+    /** Starts a primary tenant on a new engine, with a binlog task whose files go under {@code dir}. */
+    public static OceanBaseStandIn start(Engine engine, Path dir) {
+        OceanBaseStandIn standIn = ask(() -> new OceanBaseStandIn(engine, dir));
         standIn.tenants.add(new Tenant(standIn, standIn.createdScn));
-        standIn.resume();
+        attempt(() -> standIn.serve(engine));
         standIn.tenant().recreateBinlogTask();
         standIn.tenant().instance().ifPresent(BinlogInstance::publishAll);
         return standIn;
@@ -77,85 +92,75 @@ public final class OceanBaseStandIn implements AutoCloseable {
 
     /** Makes a standby the primary and the primary a standby, and cuts the connections of both. */
     public void switchOver(Tenant standby) {
-        attempt(() -> {
-            primary().become(true);
-            standby.become(false);
-        });
+        primary().become(true);
+        standby.become(false);
     }
 
     /** What current_scn() gives on the primary. */
     public long currentScn() {
-        try {
-            return engine().snapshots.take().scn();
-        } catch (IOException e) {
-            throw failed(e);
+        Upstream clock = running().clock();
+        synchronized (clock) {
+            return ask(() -> Engine.currentScn(clock));
         }
     }
 
-    /** As when undo_retention has passed: reads at every SCN handed out so far fail with 4138. */
+    /** As when undo_retention has passed: reads at every SCN so far fail with 4138. */
     public void expireSnapshots() {
-        engine().snapshots.expire();
+        expiredScn = currentScn();
     }
 
     /** {@link VirtualColumns#NULL} at first. */
     public void virtualColumns(VirtualColumns mode) {
-        virtualColumns = mode;
-        attempt(() -> engine().converter.virtualColumns(mode));
+        attempt(() -> converter.virtualColumns(mode));
     }
 
-    /** Runs statements that leave no event, as a direct load does. It takes DDL too, in MySQL's dialect. */
+    /** Runs statements that leave no event, as a direct load does. It takes any write to one table, and DDL. */
     public void directLoad(String... statements) {
         attempt(() -> {
-            engine().converter.drain();
-            try (Upstream server = backing.root()) {
-                for (String sql : statements) {
-                    server.query(sql);
+            try (Upstream root = engine().root();
+                    Observer observer = new Observer(engine(), converter, root)) {
+                for (String text : statements) {
+                    for (Sql sql : Lexer.read(new String(text.getBytes(UTF_8), ISO_8859_1)).statements()) {
+                        Request request = Request.of(Request.packet(Command.QUERY, sql.toString()));
+                        ServerError.check(observer.run(sql, false, () -> request.run(root, packet -> {})));
+                    }
                 }
-            } finally {
-                engine().converter.forgetCatalog();
-                engine().snapshots.outdate();
             }
         });
     }
 
     /** Logs a DDL event with exactly this text, and runs nothing. {@link #directLoad} can make the change itself. */
     public void logDdl(String database, String text) {
-        betweenTransactions(() -> engine().converter.logDdl(database, text));
+        attempt(() -> converter.logDdl(database, text));
     }
 
-    /** Closes the ports. Call it before the backing server stops. */
+    /** Closes the ports. Call it before the engine stops. */
     public synchronized void suspend() {
-        Engine running = engine;
+        Run running = run;
         if (running != null) {
+            running.ticks().shutdown();
+            converter.close();
             attempt(() -> {
-                try (running) {
-                    for (Tenant tenant : tenants) {
-                        tenant.stopListening();
-                    }
+                for (Tenant tenant : tenants) {
+                    tenant.stopListening();
                 }
             });
-            engine = null;
+            running.clock().close();
+            run = null;
         }
     }
 
-    /** Opens the ports again once the backing server runs. The binlog instances have restarted; snapshots are gone. */
-    @SuppressWarnings("FutureReturnValueIgnored") // the ticks end with the engine
-    public synchronized void resume() {
-        if (engine != null) {
-            return;
+    /** Opens the ports again once the engine runs. The binlog instances have restarted. */
+    public synchronized void resume(Engine engine) {
+        if (run == null) {
+            attempt(() -> {
+                for (BinlogInstance instance : instances()) {
+                    instance.restart();
+                }
+                converter.resume(engine);
+                serve(engine);
+            });
         }
-        attempt(() -> {
-            for (BinlogInstance instance : instances()) {
-                instance.restart();
-            }
-            Engine started = new Engine(backing, this::instances);
-            started.converter.virtualColumns(virtualColumns);
-            engine = started;
-            started.timers.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
-            for (Tenant tenant : tenants) {
-                tenant.listen();
-            }
-        });
     }
 
     @Override
@@ -166,12 +171,41 @@ public final class OceanBaseStandIn implements AutoCloseable {
         }
     }
 
-    Engine engine() {
-        Engine running = engine;
+    @SuppressWarnings("FutureReturnValueIgnored") // the ticks end with the run
+    private void serve(Engine engine) throws IOException {
+        ScheduledExecutorService ticks = Executors.newSingleThreadScheduledExecutor(new ThreadFactoryBuilder()
+                .setDaemon(true)
+                .setNameFormat("oceanbase-converter")
+                .build());
+        run = new Run(engine, engine.root(), ticks);
+        ticks.scheduleWithFixedDelay(this::tick, 0, TICK_MILLIS, TimeUnit.MILLISECONDS);
+        for (Tenant tenant : tenants) {
+            tenant.listen();
+        }
+    }
+
+    private Run running() {
+        Run running = run;
         if (running == null) {
             throw new SandboxException("The OceanBase stand-in is stopped.");
         }
         return running;
+    }
+
+    Engine engine() {
+        return running().engine();
+    }
+
+    Converter converter() {
+        return converter;
+    }
+
+    long expiredScn() {
+        return expiredScn;
+    }
+
+    boolean converted() {
+        return ask(converter::caughtUp);
     }
 
     Path dir() {
@@ -183,7 +217,7 @@ public final class OceanBaseStandIn implements AutoCloseable {
     }
 
     void betweenTransactions(Converter.Action action) {
-        attempt(() -> engine().converter.betweenTransactions(action));
+        attempt(() -> converter.betweenTransactions(action));
     }
 
     private Tenant primary() {
@@ -197,27 +231,31 @@ public final class OceanBaseStandIn implements AutoCloseable {
         return tenants.stream().flatMap(tenant -> tenant.instance().stream()).toList();
     }
 
-    /** Picks up commits that no session waited for, and lets standbys replay. */
     private void tick() {
         try {
-            engine().converter.drain();
-            for (Tenant tenant : tenants) {
-                tenant.tick();
-            }
+            converter.drain();
+            tenants.forEach(Tenant::tick);
         } catch (IOException e) {
-            LOG.debug("The backing server did not answer", e);
+            LOG.debug("The engine did not answer", e);
         }
+    }
+
+    private interface Question<T> {
+        T answer() throws IOException;
     }
 
     private static void attempt(Converter.Action action) {
-        try {
+        ask(() -> {
             action.run();
-        } catch (IOException e) {
-            throw failed(e);
-        }
+            return true;
+        });
     }
 
-    private static SandboxException failed(IOException e) {
-        return new SandboxException("The OceanBase stand-in failed: " + e.getMessage(), e);
+    private static <T> T ask(Question<T> question) {
+        try {
+            return question.answer();
+        } catch (IOException e) {
+            throw new SandboxException("The OceanBase stand-in failed: " + e.getMessage(), e);
+        }
     }
 }

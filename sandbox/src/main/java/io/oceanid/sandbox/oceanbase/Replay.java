@@ -1,40 +1,33 @@
 package io.oceanid.sandbox.oceanbase;
 
-import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.concurrent.TimeUnit;
 
-/** What a standby tenant can read: the primary as it was one lag ago. */
+/** How far a standby tenant has come: the primary as it was one lag ago. It never goes back. */
 final class Replay {
-    /** How many snapshots span the lag. */
-    private static final int STEPS = 8;
+    /** On a real standby, a plain read misses a commit for about this long after the readable SCN has passed it. */
+    private static final Duration PLAIN_READ_DELAY = Duration.ofSeconds(1);
 
-    private final Deque<Snapshots.Taken> snapshots = new ArrayDeque<>();
+    /** @param plainScn what current_scn() gives, and what a read without AS OF SNAPSHOT sees */
+    record Progress(long syncScn, long readableScn, long plainScn) {}
 
-    synchronized void advance(Snapshots source, Duration lag) throws IOException {
-        long now = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() + 1);
-        if (snapshots.isEmpty() || now - snapshots.getLast().scn() >= lag.toNanos() / STEPS) {
-            Snapshots.Taken taken = source.take();
-            taken.snapshot().pins.incrementAndGet();
-            snapshots.add(taken);
-        }
-        long due = Math.max(now, snapshots.getLast().scn()) - lag.toNanos();
-        while (snapshots.stream().skip(1).anyMatch(next -> next.scn() <= due)) {
-            snapshots.removeFirst().snapshot().pins.decrementAndGet();
-        }
+    private Duration lag = Duration.ofSeconds(1);
+    private Progress progress = new Progress(0, 0, 0);
+
+    synchronized void startAt(long scn) {
+        progress = new Progress(scn, scn, scn);
     }
 
-    synchronized Snapshots.Taken readable(Snapshots source, Duration lag) throws IOException {
-        if (snapshots.isEmpty()) {
-            advance(source, lag);
-        }
-        return snapshots.getFirst();
+    synchronized void lag(long nowScn, Duration newLag) {
+        at(nowScn);
+        lag = newLag;
     }
 
-    synchronized void clear() {
-        snapshots.forEach(taken -> taken.snapshot().pins.decrementAndGet());
-        snapshots.clear();
+    synchronized Progress at(long nowScn) {
+        long due = nowScn - lag.toNanos();
+        progress = new Progress(
+                nowScn,
+                Math.max(progress.readableScn(), due),
+                Math.max(progress.plainScn(), due - PLAIN_READ_DELAY.toNanos()));
+        return progress;
     }
 }

@@ -15,8 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Something to run on a connection to the backing server. Unlike a plain relay it keeps the last packet of the
- * response back, since that may have to wait for the converter or be replaced by a timeout.
+ * Something to run on a connection to the engine. Unlike a plain relay it keeps the last packet of the response back,
+ * since the client must not hear of a DDL statement before its table is logged again.
  */
 interface Request {
     interface Sink {

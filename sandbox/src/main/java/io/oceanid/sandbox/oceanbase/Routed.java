@@ -77,6 +77,7 @@ final class Routed {
     }
 
     TextResult answer(Sql sql) throws IOException {
+        converter.drain();
         if (!selectedVariable(sql).isEmpty()) {
             // Only the first item is answered, under its own name.
             return result(sql.at(1).text(), List.of(Collections.singletonList(variable(selectedVariable(sql)))));
@@ -114,7 +115,7 @@ final class Routed {
             int kept = Dump.find(instance.files(), sql.at(4).value()).number();
             instance.purge(file -> file.number() < kept);
         } else if (sql.has(0, "PURGE") && sql.has(3, "BEFORE")) {
-            long second = Long.parseLong(Backing.value(
+            long second = Long.parseLong(Engine.value(
                     session, "SELECT IFNULL(FLOOR(UNIX_TIMESTAMP(" + sql.from(4).tidy() + ")), 0)"));
             instance.purge(file -> file.lastSecond() < second);
         }

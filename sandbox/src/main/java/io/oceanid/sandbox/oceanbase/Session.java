@@ -1,8 +1,6 @@
 package io.oceanid.sandbox.oceanbase;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.oceanid.wire.Capability;
 import io.oceanid.wire.Command;
@@ -23,7 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One client of OBProxy or of the observer, with its own connection to the backing server. */
+/** One client of OBProxy or of the observer, with its own connection to the engine. */
 final class Session {
     private static final int NO_BINLOG_SERVICE = 10102;
 
@@ -32,12 +30,10 @@ final class Session {
     private final PacketChannel client;
     private final Upstream server;
     private final Relay relay;
-    private final Variables variables;
     private final Translator translator;
     private final Observer observer;
     private final Map<Integer, PreparedText> prepared = new HashMap<>();
     private boolean multiStatements;
-    private int status = Reply.AUTOCOMMIT;
 
     private Session(Tenant tenant, boolean proxy, PacketChannel client, Upstream server) {
         this.tenant = tenant;
@@ -45,33 +41,32 @@ final class Session {
         this.client = client;
         this.server = server;
         relay = new Relay(client, server.channel());
-        variables = new Variables(tenant);
-        translator = new Translator(tenant, variables, server);
-        observer = new Observer(tenant, variables, server);
+        observer = new Observer(tenant.standIn().engine(), tenant.standIn().converter(), server);
+        translator = new Translator(tenant, observer);
     }
 
     static void serve(Tenant tenant, boolean proxy, PacketChannel client, Runnable loggedIn) throws IOException {
-        try (Upstream server = tenant.engine().backing.connect()) {
+        try (Upstream server = tenant.standIn().engine().connect()) {
             Session session = new Session(tenant, proxy, client, server);
-            session.login();
-            loggedIn.run();
-            for (byte[] command = client.read(); Command.of(command) != Command.QUIT; command = client.read()) {
-                session.answer(command);
+            try (Observer unused = session.observer) {
+                session.login();
+                loggedIn.run();
+                for (byte[] command = client.read(); Command.of(command) != Command.QUIT; command = client.read()) {
+                    session.answer(command);
+                }
             }
         }
     }
 
     private void login() throws IOException {
         Greeting real = server.greeting();
-        // Without LONG_PASSWORD, MariaDB's clients take the server for MariaDB.
-        int capabilities = real.capabilities() | Capability.LONG_PASSWORD;
         HandshakeResponse response = Login.greet(
                 client,
                 new Greeting(
-                        proxy ? "5.6.25" : "5.7.25",
+                        proxy ? "5.6.25" : real.version(),
                         real.connectionId(),
                         real.nonce(),
-                        capabilities,
+                        real.capabilities(),
                         real.collation(),
                         real.status(),
                         real.plugin()),
@@ -122,13 +117,15 @@ final class Session {
                 client.write(Reply.ok());
             }
             case Command.CHANGE_USER -> throw unsupported("COM_CHANGE_USER");
+            case Command.INIT_DB, Command.RESET_CONNECTION -> {
+                observer.forgetSettings();
+                observer.noted(relay.send(command));
+            }
             default -> {
                 if (Command.of(command) == Command.STMT_CLOSE) {
                     prepared.remove(Prepared.id(command));
                 } else if (Command.of(command) == Command.SET_OPTION) {
                     multiStatements = new PayloadReader(command).skip(1).int2() == 0;
-                } else if (Command.of(command) == Command.RESET_CONNECTION) {
-                    variables.reset();
                 }
                 relay.send(command);
             }
@@ -137,15 +134,14 @@ final class Session {
 
     private Sql lex(byte[] command) {
         return Lexer.read(
-                new String(command, 1, command.length - 1, ISO_8859_1), (status & Reply.NO_BACKSLASH_ESCAPES) == 0);
+                new String(command, 1, command.length - 1, ISO_8859_1), (observer.status() & Reply.NO_BACKSLASH_ESCAPES) == 0);
     }
 
-    /** Statements run one at a time, so that the converter sees the catalog that each DDL left. */
+    /** Statements run one at a time, so that each DDL statement is logged and gets its triggers. */
     private void query(Sql text) throws IOException {
         List<Sql> statements = text.statements();
         if (statements.size() > 1 && !multiStatements) {
-            relay.send(Request.packet(Command.QUERY, text.toString()));
-            return;
+            throw new ServerError(1064, "42000", "The client sent several statements without asking for that option");
         }
         for (int i = 0; i < statements.size(); i++) {
             if (!statement(statements.get(i), i + 1 < statements.size())) {
@@ -160,35 +156,31 @@ final class Session {
             throw unsupported(sql.tidy());
         }
         if (proxy ? Routed.matches(sql) : Routed.isBinlogStatement(sql)) {
-            return reply(new Routed(instance(), tenant.engine().converter, server).answer(sql), more);
+            return reply(new Routed(instance(), tenant.standIn().converter(), server).answer(sql), more);
         }
-        if (sql.has(0, "SHOW", "CREATE", "TABLE")) {
-            TextResult result = server.query(new String(sql.toString().getBytes(ISO_8859_1), UTF_8));
-            result.rows()
-                    .get(0)
-                    .set(
-                            1,
-                            translator.createTable(
-                                    requireNonNull(result.rows().get(0).get(1))));
+        if (tenant.isOracleMode() && sql.has(0, "SHOW") && sql.find("VARIABLES") > 0) {
+            TextResult result = server.query(sql.toString());
+            result.rows().stream()
+                    .filter(row -> Tenant.MODE_VARIABLE.equals(row.get(0)))
+                    .forEach(row -> row.set(1, "ORACLE"));
             return reply(result, more);
         }
+        byte[] command = Request.packet(Command.QUERY, translator.translate(sql));
         if (sql.has(0, "LOAD")) {
-            observer.admitWrite(sql);
-            return !Reply.isError(relay.send(Request.packet(Command.QUERY, sql.toString()), more));
+            // Only the relay can carry the client's file.
+            return !Reply.isError(observer.run(sql, true, () -> relay.send(command, more)));
         }
-        Translator.Translated translated = translator.translate(sql);
-        Request request = Request.of(Request.packet(Command.QUERY, translated.text()));
-        return finish(observer.run(sql, translated, request, client::write), more);
+        return run(sql, Request.of(command), more);
     }
 
     private void prepare(Sql text) throws IOException {
         Sql sql = text.statements().size() == 1 ? text.statements().get(0) : text;
-        if (Routed.matches(sql) || Routed.isUnroutedBinlogStatement(sql) || sql.has(0, "SET")) {
+        if (Routed.matches(sql) || Routed.isUnroutedBinlogStatement(sql)) {
             throw new ServerError(
                     1295, "HY000", "This command is not supported in the prepared statement protocol yet");
         }
         List<byte[]> response =
-                Request.prepare(server, translator.translate(sql).text());
+                Request.prepare(server, translator.translate(sql));
         prepared.put(Prepared.id(response.get(0)), new PreparedText(sql));
         for (byte[] packet : response) {
             client.write(packet);
@@ -203,15 +195,14 @@ final class Session {
         }
         Sql sql = statement.sql;
         byte[] typed = statement.withTypes(command);
-        Translator.Translated translated = translator.translate(sql);
-        boolean asPrepared = translated.text().equals(sql.toString()) && !observer.readsLaggingData(sql);
-        Request request = asPrepared ? Request.of(typed) : Request.reprepared(translated.text(), typed);
-        finish(observer.run(sql, translated, request, client::write), false);
+        String translated = translator.translate(sql);
+        run(sql, translated.equals(sql.toString()) ? Request.of(typed) : Request.reprepared(translated, typed), false);
     }
 
     private void dump(byte[] command) throws IOException {
         BinlogInstance instance = instance();
-        List<String> settings = Backing.rows(server, "SELECT @master_binlog_checksum, @master_heartbeat_period")
+        tenant.standIn().converter().drain();
+        List<String> settings = Engine.rows(server, "SELECT @master_binlog_checksum, @master_heartbeat_period")
                 .get(0);
         try {
             if (instance.dumps.incrementAndGet() > tenant.maxDumps()) {
@@ -237,7 +228,7 @@ final class Session {
     }
 
     private boolean reply(TextResult result, boolean more) throws IOException {
-        int flags = status | (more ? Reply.MORE_RESULTS : 0);
+        int flags = observer.status() | (more ? Reply.MORE_RESULTS : 0);
         if (result.columns().isEmpty()) {
             client.write(Reply.ok(0, flags));
         } else {
@@ -246,11 +237,9 @@ final class Session {
         return true;
     }
 
-    private boolean finish(byte[] last, boolean more) throws IOException {
+    private boolean run(Sql sql, Request request, boolean more) throws IOException {
+        byte[] last = observer.run(sql, true, () -> request.run(server, client::write));
         boolean succeeded = !Reply.isError(last);
-        if (succeeded) {
-            status = Reply.status(last) & (Reply.IN_TRANSACTION | Reply.AUTOCOMMIT | Reply.NO_BACKSLASH_ESCAPES);
-        }
         client.write(succeeded && more ? withMoreResults(last) : last);
         return succeeded;
     }

@@ -109,8 +109,8 @@ final class Sql {
     /** Puts one opaque token in place of those from {@code from} up to {@code to}, keeping the gap before them. */
     void replace(int from, int to, String text) {
         String gap = from == to ? " " : at(from).gap();
-        tokens.subList(from, to).clear();
-        tokens.add(from, new Token(Token.Kind.SYMBOL, gap, text));
+        tokens.subList(Math.min(from, size()), Math.min(to, size())).clear();
+        tokens.add(Math.min(from, size()), new Token(Token.Kind.SYMBOL, gap, text));
     }
 
     /** The first comment, or other gap, that holds this text in any case, from that text on; else empty. */

@@ -6,10 +6,8 @@ import io.oceanid.wire.ServerError;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +16,10 @@ public final class Tenant {
     public static final String NAME = "test";
     public static final String CLUSTER = "obcluster";
 
+    static final String MODE_VARIABLE = "ob_compatibility_mode";
+
     private static final int MAX_CONNECTIONS = 350;
 
-    final Map<String, String> globalVariables = new ConcurrentHashMap<>();
     final TenantViews views;
 
     private final OceanBaseStandIn standIn;
@@ -33,7 +32,6 @@ public final class Tenant {
     private volatile boolean standby;
     private volatile boolean oracleMode;
     private volatile boolean hasCurrentScn = true;
-    private volatile Duration standbyLag = Duration.ofSeconds(1);
     private volatile int maxDumps = Integer.MAX_VALUE;
 
     Tenant(OceanBaseStandIn standIn, long createdScn) {
@@ -72,13 +70,13 @@ public final class Tenant {
 
     /** Nothing more reaches the binlog until {@link #resumeConverter}. Heartbeats go on. */
     public void stallConverter() {
-        instance().ifPresent(BinlogInstance::head);
+        standIn.betweenTransactions(this::tick);
         pace.flow = Pace.Flow.STALLED;
     }
 
     /** Stalls between a TABLE_MAP and its row, in the next transaction to be published. */
     public void stallConverterInsideTransaction() {
-        instance().ifPresent(BinlogInstance::head);
+        standIn.betweenTransactions(this::tick);
         pace.flow = Pace.Flow.STALL_INSIDE;
     }
 
@@ -88,7 +86,7 @@ public final class Tenant {
 
     /** Whether everything committed so far has reached the binlog. */
     public boolean binlogCaughtUp() {
-        return instance().map(BinlogInstance::caughtUp).orElse(false);
+        return standIn.converted() && instance().map(BinlogInstance::caughtUp).orElse(false);
     }
 
     /** Dumps beyond this many at a time are refused. */
@@ -124,9 +122,9 @@ public final class Tenant {
         });
     }
 
-    /** How far reads, and READABLE_SCN, trail the primary while this is a standby: 1 s at first. */
+    /** How far READABLE_SCN trails the primary on a standby: 1 s at first. Plain reads trail by 1 s more. */
     public void standbyLag(Duration lag) {
-        standbyLag = lag;
+        replay.lag(standIn.currentScn(), lag);
     }
 
     /**
@@ -137,8 +135,8 @@ public final class Tenant {
         views.set(column, value);
     }
 
-    Engine engine() {
-        return standIn.engine();
+    OceanBaseStandIn standIn() {
+        return standIn;
     }
 
     UUID uuid() {
@@ -161,29 +159,24 @@ public final class Tenant {
         return Optional.ofNullable(instance);
     }
 
-    /** The newest instant that this tenant can read. */
-    Snapshots.Taken readable() throws IOException {
-        return standby
-                ? replay.readable(engine().snapshots, standbyLag)
-                : engine().snapshots.take();
+    /** Empty on a primary. */
+    Optional<Replay.Progress> replay() {
+        return standby ? Optional.of(replay.at(standIn.currentScn())) : Optional.empty();
     }
 
     void copyTaskOf(Tenant other) throws IOException {
         replace(other.task().sibling(pace, 0));
     }
 
-    void become(boolean standbyRole) throws IOException {
+    void become(boolean standbyRole) {
+        replay.startAt(standIn.currentScn());
         standby = standbyRole;
-        replay.clear();
-        tick();
         disconnectAll();
     }
 
-    void tick() throws IOException {
+    /** Publishes what is due. */
+    void tick() {
         instance().ifPresent(BinlogInstance::head);
-        if (standby) {
-            replay.advance(engine().snapshots, standbyLag);
-        }
     }
 
     void listen() throws IOException {
@@ -202,7 +195,6 @@ public final class Tenant {
             listener.close();
         }
         listeners.clear();
-        replay.clear();
     }
 
     private void disconnectAll() {

@@ -1,6 +1,5 @@
 package io.oceanid.sandbox.oceanbase;
 
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The views of schema {@code oceanbase} that a user tenant has, as derived tables. */
 final class TenantViews {
-    /** Every view selects from this real one, so that the backing server checks the grant on the schema. */
+    /** Every view selects from this real one, so that the engine checks the grant on the schema. */
     static final String ONE_ROW = "__one_row";
 
     private static final long TENANT_ID = 1002;
@@ -48,7 +47,7 @@ final class TenantViews {
     }
 
     /** The select list and the condition of a view, or empty if there is none of this name. */
-    Optional<String> select(String lowerCaseName, String from, Tenant tenant) throws IOException {
+    Optional<String> select(String lowerCaseName, String from, Tenant tenant) {
         String columns = switch (lowerCaseName) {
             case "dba_ob_tenants" -> tenants(tenant);
             case "dba_ob_restore_history" ->
@@ -76,20 +75,20 @@ final class TenantViews {
                 + BigDecimal.valueOf(Long.parseLong(scn.toString()) / 1000, 6).toPlainString() + ")";
     }
 
-    private String tenants(Tenant tenant) throws IOException {
-        long readable = tenant.isStandby() ? tenant.readable().scn() : 0;
-        long sync = tenant.engine().converter.scn();
+    private String tenants(Tenant tenant) {
+        Optional<Replay.Progress> replay = tenant.replay();
+        long sync = replay.isPresent() ? replay.get().syncScn() : tenant.standIn().currentScn();
         return String.join(
                 ", ",
                 TENANT_ID + " AS TENANT_ID",
                 "'" + Tenant.NAME + "' AS TENANT_NAME",
                 time(ownCreationScn) + " AS CREATE_TIME",
                 column("STATUS", "NORMAL"),
-                column("TENANT_ROLE", readable > 0 ? "STANDBY" : "PRIMARY"),
+                column("TENANT_ROLE", replay.isPresent() ? "STANDBY" : "PRIMARY"),
                 column("SWITCHOVER_STATUS", "NORMAL"),
                 column("SYNC_SCN", sync),
                 column("REPLAYABLE_SCN", sync),
-                column("READABLE_SCN", readable > 0 ? readable : sync),
+                column("READABLE_SCN", replay.map(Replay.Progress::readableScn).orElse(sync)),
                 column("RECOVERY_UNTIL_SCN", UNLIMITED));
     }
 

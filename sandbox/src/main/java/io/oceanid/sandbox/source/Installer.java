@@ -3,8 +3,12 @@ package io.oceanid.sandbox.source;
 import io.oceanid.sandbox.Children;
 import io.oceanid.sandbox.SandboxException;
 import java.io.File;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +21,11 @@ import java.util.stream.Stream;
 public final class Installer {
     private static final String X86_ROOT = "/usr/x86_64-linux-gnu";
     private static final String QEMU = "qemu-x86_64-static";
+
+    private static final String SEEKDB_VERSION = "1.3.0.post5";
+    private static final Map<String, String> SEEKDB_SUMS = Map.of(
+            "x86_64", "41a36419f69b8fca27bb9cb67959726a96a70c62ae36b86327e071df45c47701",
+            "aarch64", "9b2166b6fcbd2b74872ea1fbd8dfb853f36eba4ba6c5f618cdb968f42bf47697");
 
     private Installer() {}
 
@@ -86,24 +95,44 @@ public final class Installer {
                         .resolve("usr/bin/promtool"));
     }
 
-    /** MySQL 5.7 if it can be had. */
-    static SourceFlavour oceanBaseBacking() {
-        try {
-            install(SourceFlavour.MYSQL_5_7);
-            return SourceFlavour.MYSQL_5_7;
-        } catch (SandboxException e) {
-            System.err.println("The OceanBase stand-in runs over MariaDB, which has no JSON type. " + e.getMessage());
-            return SourceFlavour.MARIADB;
-        }
-    }
-
     static Program install(SourceFlavour flavour) {
         return switch (flavour) {
             case MARIADB -> mariadb();
             case MYSQL_5_7 -> mysql("mysql-5.7.20", "mysql=5.7.20", "libxcrypt1");
             case MYSQL_8_0 -> mysql("mysql-8.0.33", "mysql-server=8.0.33");
-            case OCEANBASE -> install(oceanBaseBacking());
+            case OCEANBASE -> seekdb();
         };
+    }
+
+    /** OceanBase publishes its engine inside a Python wheel, which is a zip file. Nothing in it needs Python. */
+    private static Program seekdb() {
+        String name = "seekdb-" + SEEKDB_VERSION;
+        Path base = Cache.folder(name, log -> {
+            String processor = System.getProperty("os.arch").equals("aarch64") ? "aarch64" : "x86_64";
+            Path folder = Files.createDirectories(Cache.path(name));
+            debian(() -> find("pip3").isPresent(), "python3-pip");
+            System.err.println("Installing OceanBase's engine into " + folder + "...");
+            // With a sum in the requirements, pip refuses any other file.
+            Path requirements = Files.writeString(
+                    folder.resolve("requirements.txt"),
+                    "pylibseekdb==" + SEEKDB_VERSION + " --hash=sha256:" + SEEKDB_SUMS.get(processor) + "\n");
+            List<String> command = new ArrayList<>(List.of(find("pip3").orElseThrow().toString(), "download", "-q"));
+            command.addAll(List.of("--no-deps", "--no-cache-dir", "--only-binary", ":all:", "--python-version", "3.11"));
+            command.addAll(List.of("--platform", "manylinux_2_28_" + processor, "--require-hashes"));
+            command.addAll(List.of("-r", requirements.toString(), "-d", folder.toString()));
+            Children.run(command, Map.of(), log);
+            try (DirectoryStream<Path> wheels = Files.newDirectoryStream(folder, "*.whl")) {
+                Path wheel = wheels.iterator().next();
+                try (FileSystem zip = FileSystems.newFileSystem(wheel)) {
+                    for (String file : List.of("seekdb", "libaio.so.1")) {
+                        Files.copy(zip.getPath("pylibseekdb", file), folder.resolve(file));
+                        Files.setPosixFilePermissions(folder.resolve(file), PosixFilePermissions.fromString("rwxr-xr-x"));
+                    }
+                }
+                Files.delete(wheel);
+            }
+        });
+        return new Program(List.of(base.resolve("seekdb").toString()), base);
     }
 
     /** The core packages hold the programs alone: no service, system user or data folder. */

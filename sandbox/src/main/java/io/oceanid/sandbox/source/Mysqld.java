@@ -21,10 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One real MySQL or MariaDB process, and its folder. */
-final class Mysqld {
+final class Mysqld implements Daemon {
     static final String USER = "root";
 
-    private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final Map<String, String> ENVIRONMENT = Map.of("TZ", "UTC");
 
     private final SourceFlavour flavour;
@@ -46,11 +45,13 @@ final class Mysqld {
         return port;
     }
 
-    String password() {
+    @Override
+    public String password() {
         return password;
     }
 
-    synchronized void start() {
+    @Override
+    public synchronized void start() {
         if (process != null && process.isAlive()) {
             return;
         }
@@ -62,21 +63,19 @@ final class Mysqld {
         Path log = dir.resolve("server.log");
         Process started = Children.start(command(), ENVIRONMENT, log);
         process = started;
-        try {
-            awaitLogin(started, log);
-        } catch (SandboxException e) {
-            kill();
-            throw e;
-        }
+        String url = "jdbc:mysql://" + Loopback.HOST + ":" + port + SourceServer.PLAIN_LOGIN + "&socketTimeout=20000";
+        Children.awaitReady(flavour.spelling(), started, log, () -> DriverManager.getConnection(url, USER, password).close());
     }
 
-    synchronized void stop() {
+    @Override
+    public synchronized void stop() {
         if (process != null) {
             Children.stop(process);
         }
     }
 
-    synchronized void kill() {
+    @Override
+    public synchronized void kill() {
         if (process != null) {
             Children.kill(process);
         }
@@ -190,26 +189,5 @@ final class Mysqld {
         }
         command.addAll(extraOptions);
         return command;
-    }
-
-    private void awaitLogin(Process server, Path log) {
-        Instant deadline = Instant.now().plus(START_LIMIT);
-        String url = "jdbc:mysql://" + Loopback.HOST + ":" + port + SourceServer.PLAIN_LOGIN + "&socketTimeout=20000";
-        try {
-            while (!server.waitFor(50, TimeUnit.MILLISECONDS)) {
-                try {
-                    DriverManager.getConnection(url, USER, password).close();
-                    return;
-                } catch (SQLException e) {
-                    if (Instant.now().isAfter(deadline)) {
-                        throw new SandboxException(
-                                flavour + " accepts no login: " + e.getMessage() + " " + Children.tail(log), e);
-                    }
-                }
-            }
-        } catch (InterruptedException e) {
-            throw Children.interrupted(e);
-        }
-        throw new SandboxException(flavour + " ended while starting. " + Children.tail(log));
     }
 }

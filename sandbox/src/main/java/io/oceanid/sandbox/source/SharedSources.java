@@ -17,24 +17,16 @@ import java.util.function.Supplier;
 public final class SharedSources {
     private static final Map<SourceFlavour, SourceServer> SOURCES = new EnumMap<>(SourceFlavour.class);
 
-    private static final Supplier<SourceServer> OCEANBASE_ON_MARIADB =
-            Suppliers.memoize(() -> untilExit(dir -> SourceServer.startOceanBase(SourceFlavour.MARIADB, dir)));
-
     private SharedSources() {}
 
     public static synchronized SourceServer get(SourceFlavour flavour) {
-        return SOURCES.computeIfAbsent(flavour, key -> untilExit(dir -> SourceServer.start(key, dir)));
+        return SOURCES.computeIfAbsent(flavour, SharedSources::untilExit);
     }
 
-    /** The cheaper OceanBase stand-in, for tests that need no JSON column. */
-    public static SourceServer oceanBaseOnMariaDb() {
-        return OCEANBASE_ON_MARIADB.get();
-    }
-
-    private static SourceServer untilExit(Function<Path, SourceServer> start) {
+    private static SourceServer untilExit(SourceFlavour flavour) {
         try {
             Path dir = Files.createTempDirectory("oceanid-source-");
-            SourceServer source = start.apply(dir);
+            SourceServer source = SourceServer.start(flavour, dir);
             Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(source, dir)));
             return source;
         } catch (IOException e) {

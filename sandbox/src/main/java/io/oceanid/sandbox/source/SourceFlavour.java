@@ -5,7 +5,7 @@ import java.util.Arrays;
 
 /** The kinds of source the sandbox can run. */
 public enum SourceFlavour {
-    /** The OceanBase stand-in: a front over MySQL 5.7, or over MariaDB where MySQL cannot be had. */
+    /** OceanBase's engine, behind a stand-in for OBProxy and OBBinlog. */
     OCEANBASE("oceanbase"),
     MYSQL_5_7("mysql-5.7"),
     MYSQL_8_0("mysql-8.0"),

@@ -1,7 +1,6 @@
 package io.oceanid.sandbox.source;
 
 import io.oceanid.sandbox.Loopback;
-import io.oceanid.sandbox.oceanbase.Backing;
 import io.oceanid.sandbox.oceanbase.OceanBaseStandIn;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -17,12 +16,14 @@ public final class SourceServer implements AutoCloseable {
     static final String PLAIN_LOGIN = "/?sslMode=DISABLED&allowPublicKeyRetrieval=true";
 
     private final SourceFlavour flavour;
-    private final Mysqld server;
+    private final Daemon server;
+    private final int port;
     private final @Nullable OceanBaseStandIn standIn;
 
-    private SourceServer(SourceFlavour flavour, Mysqld server, @Nullable OceanBaseStandIn standIn) {
+    private SourceServer(SourceFlavour flavour, Daemon server, int port, @Nullable OceanBaseStandIn standIn) {
         this.flavour = flavour;
         this.server = server;
+        this.port = port;
         this.standIn = standIn;
     }
 
@@ -34,30 +35,19 @@ public final class SourceServer implements AutoCloseable {
      */
     public static SourceServer start(SourceFlavour flavour, Path dir, String... serverOptions) {
         if (flavour == SourceFlavour.OCEANBASE) {
-            return startOceanBase(Installer.oceanBaseBacking(), dir, serverOptions);
+            return startOceanBase(dir, List.of(serverOptions));
         }
         Mysqld server = new Mysqld(flavour, dir, List.of(serverOptions));
         server.start();
-        return new SourceServer(flavour, server, null);
+        return new SourceServer(flavour, server, server.port(), null);
     }
 
-    /** The OceanBase stand-in over a chosen server. MariaDB is much cheaper where MySQL is emulated, but has no JSON. */
-    public static SourceServer startOceanBase(SourceFlavour backing, Path dir, String... serverOptions) {
-        if (backing != SourceFlavour.MARIADB && backing != SourceFlavour.MYSQL_5_7) {
-            throw new IllegalArgumentException(
-                    "The stand-in runs over mysql-5.7 or mariadb, not over " + backing + ".");
-        }
-        Mysqld server = new Mysqld(
-                backing,
-                dir,
-                Stream.concat(Backing.OPTIONS.stream(), Stream.of(serverOptions))
-                        .toList());
+    private static SourceServer startOceanBase(Path dir, List<String> engineOptions) {
+        Seekdb server = new Seekdb(dir, engineOptions);
         server.start();
         try {
-            Backing address = new Backing(
-                    server.port(), server.password(), dir.resolve("data"), backing == SourceFlavour.MARIADB);
-            return new SourceServer(
-                    SourceFlavour.OCEANBASE, server, OceanBaseStandIn.start(address, dir.resolve("obbinlog")));
+            OceanBaseStandIn standIn = OceanBaseStandIn.start(server.engine(), dir.resolve("obbinlog"));
+            return new SourceServer(SourceFlavour.OCEANBASE, server, standIn.tenant().port(), standIn);
         } catch (RuntimeException e) {
             server.kill();
             throw e;
@@ -67,8 +57,8 @@ public final class SourceServer implements AutoCloseable {
     /** Starts a stopped source again, on the same port and with the same data. */
     public void start() {
         server.start();
-        if (standIn != null) {
-            standIn.resume();
+        if (standIn != null && server instanceof Seekdb seekdb) {
+            standIn.resume(seekdb.engine());
         }
     }
 
@@ -89,7 +79,7 @@ public final class SourceServer implements AutoCloseable {
     }
 
     public int port() {
-        return standIn == null ? server.port() : standIn.tenant().port();
+        return port;
     }
 
     public String user() {

@@ -9,6 +9,7 @@ import com.github.shyiko.mysql.binlog.event.WriteRowsEventData;
 import java.io.IOException;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,8 +25,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** What the stand-in logs, byte for byte, over either backing server. */
-class BinlogShapeTest extends OverEachBacking {
+/** What the stand-in logs, byte for byte. */
+class BinlogShapeTest extends OnSharedEngine {
     @Test
     void logsEachRowWithItsOwnTableMap() throws IOException {
         probe.run("CREATE TABLE t (id INT PRIMARY KEY, v TINYINT UNSIGNED)");
@@ -45,7 +46,7 @@ class BinlogShapeTest extends OverEachBacking {
         long after = probe.number("SELECT current_scn()");
         var times = gtid.read().skip(26);
         assertThat(gtid.bytes()).hasSize(65);
-        assertThat(times.integer(8) * 1_000_000 + times.integer(8)).isStrictlyBetween(before / 1000, after / 1000);
+        assertThat(times.integer(8) * 1_000_000 + times.integer(8)).isBetween(before / 1000, after / 1000);
     }
 
     @Test
@@ -75,7 +76,7 @@ class BinlogShapeTest extends OverEachBacking {
     void wrapsTheLengthOfALongVarchar() throws IOException {
         assertThat(ddl("CREATE TABLE t (id TINYINT PRIMARY KEY, v VARCHAR(16384) COMMENT 'note')")
                         .get(0))
-                .contains("`v` MEDIUMTEXT COMMENT 'note'");
+                .contains("`v` TEXT COMMENT 'note'");
         assertThat(probe.rows(
                         "SELECT COLUMN_TYPE, CHARACTER_OCTET_LENGTH, COLUMN_COMMENT FROM information_schema.COLUMNS"
                                 + " WHERE TABLE_SCHEMA = DATABASE() AND COLUMN_NAME = 'v'"))
@@ -90,7 +91,7 @@ class BinlogShapeTest extends OverEachBacking {
         assertThat(ddl("CREATE TABLE t (id INT PRIMARY KEY, v VECTOR(3))")).isEmpty();
         assertThat(probe.value("SELECT c.DATA_TYPE FROM information_schema.columns c"
                         + " WHERE c.TABLE_SCHEMA = DATABASE() AND c.COLUMN_NAME = 'v'"))
-                .isEqualTo("vector");
+                .isEqualTo("VECTOR(3)");
     }
 
     @Test
@@ -126,22 +127,105 @@ class BinlogShapeTest extends OverEachBacking {
     }
 
     @Test
-    void logsAnXaTransactionOnlyWhenItCommits() throws IOException {
+    void logsTransactionsWholeAndInTheOrderOfTheirCommits() throws IOException {
         probe.run("CREATE TABLE t (id TINYINT PRIMARY KEY)");
-        assertThat(probe.logged("XA START 'a'", "INSERT INTO t VALUES (1)", "XA END 'a'", "XA PREPARE 'a'"))
-                .isEmpty();
-        assertThat(rows("XA COMMIT 'a'")).containsExactly("30:fe01");
-        assertThat(rows("XA START 'b'", "INSERT INTO t VALUES (2)", "XA END 'b'", "XA COMMIT 'b' ONE PHASE"))
-                .containsExactly("30:fe02");
+        try (Probe early = new Probe(source)) {
+            early.run("USE " + database, "BEGIN", "INSERT INTO t VALUES (1)", "SAVEPOINT s", "INSERT INTO t VALUES (2)");
+            assertThat(rows("INSERT INTO t VALUES (3)")).containsExactly("30:fe03");
+            List<String> start = probe.settledStatus();
+            early.run("ROLLBACK TO s", "INSERT INTO t VALUES (4)", "COMMIT");
+            probe.settledStatus();
+            List<Event> events = probe.dump(start.get(0), Long.parseLong(start.get(1)));
+            assertThat(Probe.only(events, Event.GTID)).hasSize(1);
+            assertThat(Probe.only(events, Event.WRITE_ROWS))
+                    .extracting(event -> hex(event, 13))
+                    .containsExactly("01", "04");
+        }
+    }
+
+    @Test
+    void logsWhatEachKindOfWriteLeftInTheTable() throws IOException {
+        probe.run(
+                "CREATE TABLE t (id TINYINT PRIMARY KEY AUTO_INCREMENT, v TINYINT)",
+                "CREATE TABLE child (id TINYINT PRIMARY KEY, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)");
+        assertThat(rows("INSERT INTO t (v) VALUES (5)")).containsExactly("30:fc0105");
+        assertThat(rows("INSERT INTO t VALUES (1, 0) ON DUPLICATE KEY UPDATE v = v + 1"))
+                .containsExactly("31:fffc0105fc0106");
+        assertThat(rows("REPLACE INTO t VALUES (1, 7)")).containsExactly("32:fc0106", "30:fc0107");
+        assertThat(rows("INSERT IGNORE INTO t VALUES (1, 7), (1, 8), (2, 8), (2, 8)")).containsExactly("30:fc0208");
+        assertThat(rows("UPDATE IGNORE t SET id = 2 WHERE id = 1", "UPDATE t SET v = v")).isEmpty();
+        assertThat(rows("CREATE TABLE copy AS SELECT * FROM t WHERE id = 2")).containsExactly("30:fc0208");
+        probe.run("INSERT INTO child VALUES (1)");
+        assertThat(rows("DELETE FROM t WHERE id = 1")).containsExactlyInAnyOrder("32:fe01", "32:fc0107");
+    }
+
+    @Test
+    void narrowsValuesByWayOfTheirText() throws IOException {
+        probe.run(
+                "SET time_zone = '+00:00'",
+                "CREATE TABLE t (f FLOAT, wide FLOAT(30,2), at TIMESTAMP NULL, c CHAR(256), v VARCHAR(70000))");
+        List<Event> events =
+                probe.logged("INSERT INTO t VALUES (1234567, 1.5, '9999-12-31', 'a ', REPEAT('x', 65537))");
+        assertThat(hex(events.get(2), 0)).contains("05" + "040511fe0f" + "07" + "04" + "08" + "00" + "fe00" + "c045");
+        var row = events.get(3).read().skip(13);
+        assertThat(Float.intBitsToFloat(row.int4())).isEqualTo(1234570f);
+        assertThat(Double.longBitsToDouble(row.integer(8))).isEqualTo(1.5);
+        assertThat(Instant.ofEpochSecond(Integer.toUnsignedLong(Integer.reverseBytes(row.int4()))))
+                .asString()
+                .startsWith("2106-01-28");
+        assertThat(row.bytes(3)).containsExactly(1, 0, 'a');
+        assertThat(List.of(row.int2(), row.remaining())).containsExactly(1, 65537);
+        assertThat(rows("UPDATE t SET f = 1234568")).hasSize(1);
+    }
+
+    @Test
+    void logsATableWithAGeometryColumnToo() throws IOException {
+        probe.run("CREATE TABLE t (id TINYINT PRIMARY KEY, p POINT)");
+        String point = "19000000" + "00000000" + "0101000000" + "000000000000f03f" + "0000000000000040";
+        assertThat(rows("INSERT INTO t VALUES (1, POINT(1, 2))")).containsExactly("30:fc01" + point);
+        assertThat(rows("UPDATE t SET p = NULL")).containsExactly("31:fffc01" + point + "fe01");
+        assertThat(rows("DELETE FROM t")).containsExactly("32:fe01");
+    }
+
+    @Test
+    void losesNoRowThatIsWrittenBesideDdl() throws Exception {
+        probe.run("CREATE TABLE t (id INT PRIMARY KEY AUTO_INCREMENT)");
+        List<String> start = probe.settledStatus();
+        ExecutorService pool = Executors.newSingleThreadExecutor();
+        Future<Void> ddl = pool.submit(() -> {
+            for (int i = 0; i < 5; i++) {
+                source.execute("ALTER TABLE " + database + ".t ADD c" + i + " INT");
+            }
+            return null;
+        });
+        pool.shutdown();
+        while (!ddl.isDone()) {
+            probe.run("BEGIN", "INSERT INTO t () VALUES ()", "INSERT INTO t () VALUES ()", "COMMIT");
+        }
+        ddl.get();
+        probe.settledStatus();
+        int columns = 1;
+        int written = 0;
+        for (Event event : probe.dump(start.get(0), Long.parseLong(start.get(1)))) {
+            if (event.type() == Event.QUERY && new String(event.query().text(), UTF_8).startsWith("ALTER")) {
+                columns++;
+            } else if (event.type() == Event.WRITE_ROWS) {
+                assertThat(event.read().skip(10).int1()).isEqualTo(columns);
+                written++;
+            }
+        }
+        assertThat(written).isEqualTo(probe.number("SELECT COUNT(*) FROM t"));
     }
 
     @Test
     void aDirectLoadLeavesNoEvent() throws IOException {
         probe.run("CREATE TABLE t (id INT PRIMARY KEY)");
         List<String> before = probe.settledStatus();
-        source.oceanBase().directLoad("INSERT INTO " + database + ".t VALUES (1)");
-        assertThat(probe.number("SELECT COUNT(*) FROM t")).isOne();
+        probe.run("INSERT OVERWRITE t SELECT 1", "INSERT /*+ append enable_parallel_dml parallel(2) */ INTO t SELECT 2");
+        source.oceanBase().directLoad("INSERT INTO " + database + ".t VALUES (3)");
+        assertThat(probe.number("SELECT COUNT(*) FROM t")).isEqualTo(3);
         assertThat(probe.settledStatus()).isEqualTo(before);
+        assertThat(rows("DELETE FROM t")).hasSize(3);
     }
 
     @Test
@@ -164,17 +248,18 @@ class BinlogShapeTest extends OverEachBacking {
         for (Future<Void> done : writers) {
             done.get();
         }
+        probe.settledStatus();
         List<Long> commits = new ArrayList<>();
         for (Event gtid : Probe.only(probe.dump(start.get(0), Long.parseLong(start.get(1))), Event.GTID)) {
             commits.add(gtid.second() * 1_000_000 + gtid.read().skip(34).integer(8));
         }
         assertThat(commits).hasSize(200);
-        assertThat(counts)
-                .isNotEmpty()
-                .allSatisfy((scn, count) -> assertThat(commits.stream()
-                                .filter(micros -> micros < scn / 1000)
-                                .count())
-                        .isEqualTo(count));
+        assertThat(counts).isNotEmpty();
+        // A commit time has whole microseconds, so a commit in the SCN's own microsecond can be on either side.
+        counts.forEach((scn, count) -> assertThat(count)
+                .isBetween(
+                        commits.stream().filter(micros -> micros < scn / 1000).count(),
+                        commits.stream().filter(micros -> micros <= scn / 1000).count()));
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.oceanid.sandbox.source.SharedSources;
+import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,7 +22,7 @@ class BinlogTaskTest {
     private static final String FIRST = "mysql-bin.000001";
     private static final String PURGED = "The requested gtid transaction no longer exists";
 
-    private final SourceServer source = SharedSources.oceanBaseOnMariaDb();
+    private final SourceServer source = SharedSources.get(SourceFlavour.OCEANBASE);
     private final Tenant tenant = source.oceanBase().tenant();
     private Probe probe;
     private UUID uuid;

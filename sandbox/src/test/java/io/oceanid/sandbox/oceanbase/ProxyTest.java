@@ -12,18 +12,18 @@ import java.sql.ResultSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class ProxyTest extends OverEachBacking {
+class ProxyTest extends OnSharedEngine {
     @Test
     void introducesItselfAsOceanBase() throws IOException {
         assertThat(probe.server.greeting().version()).isEqualTo("5.6.25");
         assertThat(
                         probe.rows(
                                 "SELECT VERSION(), @@ob_compatibility_mode, @@time_zone, @@lower_case_table_names, @@ob_query_timeout"))
-                .containsExactly(List.of("5.7.25-OceanBase_CE-v4.2.1.2", "MYSQL", "+8:00", "1", "10000000"));
+                .containsExactly(List.of("5.7.25-OceanBase seekdb-v1.3.0.0", "MYSQL", "+08:00", "1", "10000000"));
         assertThat(probe.server.query("SELECT @@version").columns().get(0).name())
                 .isEqualTo("@@version");
         source.oceanBase().tenant().oracleMode(true);
-        assertThat(probe.rows("show variables like 'ob_compat%'"))
+        assertThat(probe.rows("show variables like 'ob_compat%mode'"))
                 .containsExactly(List.of("ob_compatibility_mode", "ORACLE"));
         assertThat(probe.rows("SHOW GLOBAL VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_row_image')"))
                 .containsExactly(List.of("binlog_row_image", "FULL"), List.of("log_bin", "ON"));
@@ -81,14 +81,6 @@ class ProxyTest extends OverEachBacking {
     }
 
     @Test
-    void aSlowQueryTimesOutUnlessAHintAllowsIt() throws IOException {
-        probe.run("SET NAMES utf8mb4, SESSION ob_query_timeout = 20000");
-        assertFails(4012, "20000(us)", () -> probe.run("SELECT SLEEP(30)"));
-        assertThat(probe.number("SELECT /*+ query_timeout(30000000) */ SLEEP(0.1)"))
-                .isZero();
-    }
-
-    @Test
     void readsAsOfAnScnUntilItExpires() throws IOException {
         probe.run(
                 "CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL)",
@@ -97,7 +89,7 @@ class ProxyTest extends OverEachBacking {
         String read = "SELECT at FROM t AS OF SNAPSHOT " + probe.value("SELECT current_scn()") + " WHERE id > 0";
         probe.run("DELETE FROM t");
         assertThat(probe.value(read)).isEqualTo("2020-01-01 00:00:00");
-        probe.run("ALTER TABLE t MODIFY id BIGINT");
+        probe.run("ALTER TABLE t MODIFY id VARCHAR(20)");
         assertFails(1412, "definition has changed", () -> probe.run(read));
         source.oceanBase().expireSnapshots();
         assertFails(4138, "Request to read too old versioned data", () -> probe.run(read));
@@ -119,15 +111,5 @@ class ProxyTest extends OverEachBacking {
                 assertThat(count.getInt(1)).isEqualTo(2 - bound);
             }
         }
-    }
-
-    @Test
-    void showsStorageOptionsUnlessAskedForMysqlsForm() throws IOException {
-        probe.run("CREATE TABLE t (id INT PRIMARY KEY, c INT, v VARCHAR(20000), KEY k (c))");
-        assertThat(probe.rows("SHOW CREATE TABLE t").get(0).get(1))
-                .contains("`v` varchar(20000)", "(`c`) BLOCK_SIZE 16384 LOCAL", "DEFAULT CHARSET = utf8mb4")
-                .endsWith("PCTFREE = 0");
-        probe.run("SET _show_ddl_in_compat_mode = 1");
-        assertThat(probe.rows("SHOW CREATE TABLE t").get(0).get(1)).doesNotContain("BLOCK_SIZE");
     }
 }

@@ -28,7 +28,7 @@ class StandbyTest {
 
     @BeforeEach
     void start() throws IOException {
-        source = SourceServer.startOceanBase(SourceFlavour.MARIADB, dir);
+        source = SourceServer.start(SourceFlavour.OCEANBASE, dir);
         primary = new Probe(source);
         primary.run("CREATE DATABASE d", "CREATE TABLE d.t (id INT PRIMARY KEY)");
     }
@@ -50,12 +50,16 @@ class StandbyTest {
             assertThat(standby.number("SELECT SYNC_SCN FROM oceanbase.DBA_OB_TENANTS"))
                     .isGreaterThan(scn);
             assertThat(standby.rows("SELECT * FROM d.t")).isEmpty();
-            assertFails(6231, "not readable", () -> standby.run("SELECT * FROM d.t AS OF SNAPSHOT " + scn));
+            assertFails(4344, "Invalid timestamp", () -> standby.run("SELECT * FROM d.t AS OF SNAPSHOT " + scn));
             assertFails(4688, "read only", () -> standby.run("INSERT INTO d.t VALUES (2)"));
 
             tenant.standbyLag(Duration.ZERO);
             await().until(() -> standby.number(READABLE) >= scn && tenant.binlogCaughtUp());
             assertThat(standby.rows("SELECT * FROM d.t AS OF SNAPSHOT " + scn)).hasSize(1);
+            await().until(() -> standby.number("SELECT current_scn()") >= scn);
+            assertThat(standby.rows("SELECT * FROM d.t")).hasSize(1);
+            assertThat(standby.number("SELECT READABLE_SCN - current_scn() FROM oceanbase.DBA_OB_TENANTS"))
+                    .isGreaterThan(Duration.ofMillis(900).toNanos());
             assertThat(standby.value("SELECT @@gtid_executed") + "-2")
                     .isEqualTo(primary.settledStatus().get(4));
 

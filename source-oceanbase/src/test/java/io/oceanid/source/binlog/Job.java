@@ -78,7 +78,7 @@ final class Job implements BinlogListener, AutoCloseable {
     static Job on(SourceFlavour flavour) throws SQLException {
         assumeTrue(flavour.available());
         return new Job(
-                flavour == SourceFlavour.OCEANBASE ? SharedSources.oceanBaseOnMariaDb() : SharedSources.get(flavour));
+                SharedSources.get(flavour));
     }
 
     /** Opens the source anew, with the settings as they now are. */

@@ -41,7 +41,7 @@ class OceanBaseTest {
 
     @BeforeEach
     void start(@TempDir Path dir) throws SQLException {
-        server = SourceServer.startOceanBase(SourceFlavour.MARIADB, dir);
+        server = SourceServer.start(SourceFlavour.OCEANBASE, dir);
         standIn = server.oceanBase();
         tenant = standIn.tenant();
         tenant.binlogLag(Duration.ofMillis(20));

@@ -3,6 +3,7 @@ package io.oceanid.source.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.oceanid.sandbox.source.SharedSources;
+import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.source.Sql;
 import io.oceanid.source.catalog.Catalog;
 import io.oceanid.source.catalog.CatalogTable;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.Test;
 class OceanBaseSnapshotTest {
     @Test
     void readsAtAnInstantUntilTheServerHasLostIt() throws Exception {
-        try (Scratch scratch = new Scratch(SharedSources.oceanBaseOnMariaDb())) {
+        try (Scratch scratch = new Scratch(SharedSources.get(SourceFlavour.OCEANBASE))) {
             scratch.run("CREATE TABLE t (id INT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (1, 1), (2, 1)");
             long instant =
                     Long.parseLong(scratch.select("SELECT current_scn()").get(0).get(0));
@@ -40,7 +41,7 @@ class OceanBaseSnapshotTest {
 
     @Test
     void sessionsOutlastTheTenSecondTimeoutAndTheZoneIsTheTenants() throws Exception {
-        try (Scratch scratch = new Scratch(SharedSources.oceanBaseOnMariaDb())) {
+        try (Scratch scratch = new Scratch(SharedSources.get(SourceFlavour.OCEANBASE))) {
             String timeout = scratch.source
                     .query("ask", connection -> Sql.rows(connection, "SELECT @@ob_query_timeout"))
                     .get(0)
@@ -54,7 +55,7 @@ class OceanBaseSnapshotTest {
 
     @Test
     void aVarcharTooLongForMySqlIsAVarcharAndCascadesAreLeftToTheBinlog() throws Exception {
-        try (Scratch scratch = new Scratch(SharedSources.oceanBaseOnMariaDb())) {
+        try (Scratch scratch = new Scratch(SharedSources.get(SourceFlavour.OCEANBASE))) {
             scratch.run(
                     "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(20000), up INT, FOREIGN KEY (up) REFERENCES t (id) ON DELETE CASCADE)");
             CatalogTable table = new Catalog(scratch.source).table("t").orElseThrow();

@@ -13,23 +13,16 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs each test on the shared stand-in over MariaDB and over MySQL, in a new database and with no binlog lag. */
-@ParameterizedClass
-@EnumSource(names = {"MYSQL_5_7", "MARIADB"})
-abstract class OverEachBacking {
-    @Parameter
-    SourceFlavour backing;
-
+/** Runs each test on the shared stand-in, in a new database and with no binlog lag. */
+abstract class OnSharedEngine {
     SourceServer source;
     Probe probe;
     String database;
 
     @BeforeEach
     void connect() throws IOException {
-        assumeTrue(backing.available());
-        source = backing == SourceFlavour.MARIADB
-                ? SharedSources.oceanBaseOnMariaDb()
-                : SharedSources.get(SourceFlavour.OCEANBASE);
+        assumeTrue(SourceFlavour.OCEANBASE.available());
+        source = SharedSources.get(SourceFlavour.OCEANBASE);
         source.oceanBase().tenant().binlogLag(Duration.ZERO);
         probe = new Probe(source);
         database = probe.useNewDatabase();

@@ -1,0 +1,42 @@
+package io.oceanid.sandbox.oceanbase;
+
+import io.oceanid.sandbox.oceanbase.ChangeLog.Change;
+import io.oceanid.wire.Upstream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The engine fires its triggers for rows that INSERT IGNORE or UPDATE IGNORE skipped, too. This weeds those out. */
+final class IgnoredRows {
+    private IgnoredRows() {}
+
+    /** @param changes those of one table in one commit, in order */
+    static List<Change> among(Upstream root, List<Change> changes) throws IOException {
+        Change first = changes.get(0);
+        Set<String> present = images(root, first.shape(), first.scn() - 1);
+        // An image was really written if it is there in the end, or if a change started from it.
+        Set<String> written = images(root, first.shape(), first.scn());
+        changes.stream().filter(change -> change.before() != null).forEach(change -> written.add(change.before()));
+        boolean keyed = first.shape().columns().stream().anyMatch(Shape.Column::key);
+        List<Change> ignored = new ArrayList<>();
+        for (Change change : changes) {
+            String after = change.after();
+            if (change.ignoring() && after != null && (!written.contains(after) || (keyed && present.contains(after)))) {
+                ignored.add(change);
+            } else {
+                present.remove(change.before());
+                present.add(after);
+            }
+        }
+        return ignored;
+    }
+
+    private static Set<String> images(Upstream root, Shape shape, long scn) throws IOException {
+        Set<String> images = new HashSet<>();
+        Engine.rows(root, "SELECT " + shape.image("t") + " FROM " + shape.table().quoted() + " AS OF SNAPSHOT " + scn + " t")
+                .forEach(row -> images.add(row.get(0)));
+        return images;
+    }
+}

@@ -1,0 +1,14 @@
+package io.oceanid.sandbox.source;
+
+/** A real database server's process. */
+interface Daemon {
+    /** That of its root account. */
+    String password();
+
+    /** Returns once it accepts logins. Does nothing if it runs. */
+    void start();
+
+    void stop();
+
+    void kill();
+}
