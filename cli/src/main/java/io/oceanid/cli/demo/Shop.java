@@ -13,6 +13,9 @@ final class Shop {
             .mapToObj(digit -> "SELECT " + digit + " AS d")
             .collect(Collectors.joining(" UNION ALL ", "(", ")"));
 
+    /** OceanBase's hints for a bulk insert. Other sources pass over them. */
+    private static final String DIRECT_LOAD = "/*+ append enable_parallel_dml parallel(2) query_timeout(120000000) */";
+
     static final List<String> SET_UP = List.of(
             "CREATE DATABASE " + DATABASE + " CHARACTER SET utf8mb4",
             "USE " + DATABASE,
@@ -20,7 +23,7 @@ final class Shop {
             "CREATE TABLE orders (id BIGINT PRIMARY KEY, user_id INT NOT NULL, total DECIMAL(10,2), state ENUM('open', 'paid', 'sent'), placed DATETIME(3))",
             "INSERT INTO users SELECT n, CONCAT('user', n), ELT(1 + n % 4, '杭州', 'São Paulo', 'Nairobi', 'Tromsø'), '2024-01-01' + INTERVAL n DAY FROM "
                     + numbers(2),
-            "INSERT INTO orders SELECT n, 1 + n % 100, n % 9973 / 100, 1 + n % 3, '2025-01-01' + INTERVAL n MINUTE FROM "
+            "INSERT " + DIRECT_LOAD + " INTO orders SELECT n, 1 + n % 100, n % 9973 / 100, 1 + n % 3, '2025-01-01' + INTERVAL n MINUTE FROM "
                     + numbers(5));
 
     static final List<String> CHANGES = List.of(

@@ -131,6 +131,8 @@ public final class Installer {
                 }
                 Files.delete(wheel);
             }
+            // It needs a recent C library and processor, which shows now and not in the middle of a start.
+            Children.run(List.of(folder.resolve("seekdb").toString(), "--version"), Seekdb.ENVIRONMENT, log);
         });
         return new Program(List.of(base.resolve("seekdb").toString()), base);
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One process of OceanBase's engine, and its folder. */
 final class Seekdb implements Daemon {
     /** Without this, the engine reports to its maker. */
-    private static final Map<String, String> ENVIRONMENT = Map.of("TELEMETRY_ENABLED", "false");
+    static final Map<String, String> ENVIRONMENT = Map.of("TELEMETRY_ENABLED", "false");
 
     private final Installer.Program program = Installer.install(SourceFlavour.OCEANBASE);
     private final Path dir;

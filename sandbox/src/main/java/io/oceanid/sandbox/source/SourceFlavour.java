@@ -2,6 +2,7 @@ package io.oceanid.sandbox.source;
 
 import io.oceanid.sandbox.SandboxException;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** The kinds of source the sandbox can run. */
 public enum SourceFlavour {
@@ -30,19 +31,24 @@ public enum SourceFlavour {
                         "Unknown source '" + text + "'. Use one of " + Arrays.toString(values()) + "."));
     }
 
-    /**
-     * Whether this source can run here, installing it if need be. With CI=true one that cannot is an error, since a
-     * skipped suite would pass unnoticed there.
-     */
+    /** Whether this source can run here; see {@link #obstacle}. */
     public boolean available() {
+        return obstacle().isEmpty();
+    }
+
+    /**
+     * Installs this source if need be, and says why it cannot run here. With CI=true that is thrown, since a skipped
+     * suite would pass unnoticed there.
+     */
+    public Optional<String> obstacle() {
         try {
             Installer.install(this);
-            return true;
+            return Optional.empty();
         } catch (SandboxException e) {
             if (Boolean.parseBoolean(System.getenv("CI"))) {
                 throw e;
             }
-            return false;
+            return Optional.of(String.valueOf(e.getMessage()));
         }
     }
 
