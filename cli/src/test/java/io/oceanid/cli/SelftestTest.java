@@ -3,6 +3,7 @@ package io.oceanid.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ObjectArrays;
 import io.oceanid.cli.selftest.Scenario;
 import io.oceanid.cli.selftest.Selftest;
@@ -13,6 +14,7 @@ import io.oceanid.sandbox.Loopback;
 import io.oceanid.sandbox.Mirror;
 import io.oceanid.sandbox.doris.DorisStandIn;
 import io.oceanid.sandbox.doris.DorisVersion;
+import io.oceanid.sandbox.source.Installer;
 import io.oceanid.sandbox.source.SharedSources;
 import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
@@ -49,11 +51,17 @@ class SelftestTest {
     private final String database = "scratch_" + UUID.randomUUID().toString().substring(0, 8);
     private Commands commands;
     private SourceServer source;
+    private String sourceUser;
     private DorisStandIn doris;
     private OceanidServer server;
 
     private void start(SourceFlavour flavour, DorisVersion version) throws IOException, SQLException {
-        source = SharedSources.get(flavour);
+        start(SharedSources.get(flavour), version);
+    }
+
+    private void start(SourceServer chosen, DorisVersion version) throws IOException, SQLException {
+        source = chosen;
+        sourceUser = source.user();
         commands = new Commands(folder);
         commands.environment.put("OCEANID_SOURCE_PASSWORD", source.password());
         doris = DorisStandIn.start(folder.resolve("doris"), version);
@@ -68,10 +76,11 @@ class SelftestTest {
         inDoris("GRANT GRANT_PRIV ON *.*.* TO oceanid");
         Path config = Files.writeString(folder.resolve("oceanid.yaml"), """
                 data_dir: data
+                allowed_locations: ['%s']
                 listen: {port: %s, http_port: %s}
                 doris: {frontends: [{host: 127.0.0.1, query_port: %s, http_port: %s}], user: oceanid, password: %s}
                 """.formatted(
-                        Loopback.reservePort(), Loopback.reservePort(), doris.queryPort(), doris.httpPort(), PASSWORD));
+                folder, Loopback.reservePort(), Loopback.reservePort(), doris.queryPort(), doris.httpPort(), PASSWORD));
         server = OceanidServer.start(ConfigFile.read(config, Map.of()));
     }
 
@@ -106,7 +115,7 @@ class SelftestTest {
             "--user=ada",
             "--port=" + server.port(),
             "--source-url=" + url(),
-            "--source-user=" + source.user(),
+            "--source-user=" + sourceUser,
             "--source-database=" + database,
             "--doris-database=" + database
         };
@@ -241,6 +250,37 @@ class SelftestTest {
                 .contains("The selftest ended early", "Access denied");
         assertThat(inSource("SHOW TABLES FROM " + database)).isEqualTo("[]");
         assertThat(inDoris("SHOW TABLES FROM " + database)).isEqualTo("[]");
+    }
+
+    @Test
+    void aSourceAccountNeedsOnlyTheGrantThatItIsToldOfAndMayRequireTls() throws Exception {
+        Installer.installOpenSsl();
+        String request =
+                "openssl req -x509 -nodes -days 2 -newkey rsa:2048 -subj /CN=source -keyout source.key -out source.pem";
+        assertThat(new ProcessBuilder(Splitter.on(' ').splitToList(request))
+                        .directory(folder.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+        Path certificate = folder.resolve("source.pem");
+        try (SourceServer guarded = SourceServer.start(
+                SourceFlavour.MARIADB,
+                folder.resolve("source"),
+                "--ssl-cert=" + certificate,
+                "--ssl-key=" + folder.resolve("source.key"))) {
+            start(guarded, DorisVersion.V4);
+            sourceUser = "cdc";
+            source.execute(
+                    "CREATE USER cdc IDENTIFIED BY '" + source.password() + "' REQUIRE SSL",
+                    "GRANT REPLICATION CLIENT, REPLICATION SLAVE ON *.* TO cdc");
+            source.execute(commands.output(2, PASSWORD, selftest("--source-tls"))
+                    .replaceFirst("(?s).*(GRANT ALL .*)\\.\n.*", "$1"));
+
+            inDoris("GRANT ADMIN_PRIV ON *.*.* TO ada");
+            assertThat(commands.output(0, PASSWORD, selftest("--source-ca-file=" + certificate, "--only=BIT(1)")))
+                    .contains("1 held");
+            assertNothingIsLeft();
+        }
     }
 
     @Test
