@@ -15,8 +15,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** How a job knows its Doris table from another of that name. */
+/** How a job knows its Doris table, also from a checkpoint that an older Oceanid stored. */
 class OwnershipTest {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String STORED_ID = "targetCreated";
@@ -36,15 +37,15 @@ class OwnershipTest {
                 .get(0);
     }
 
-    /** Gives the stopped server's one table this stored id, and returns the one it had. */
-    private String exchangeStoredId(String id) throws Exception {
+    /** Sets a field in the stored state of the stopped server's one table, and returns what it held. */
+    private String exchangeStored(String field, String value) throws Exception {
         try (Connection store = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("data/jobs.db"));
                 PreparedStatement update = store.prepareStatement("UPDATE job_tables SET state = ?");
                 ResultSet row = store.createStatement().executeQuery("SELECT state FROM job_tables")) {
             assertThat(row.next()).isTrue();
             ObjectNode state = (ObjectNode) JSON.readTree(row.getBytes(1));
-            String had = state.required(STORED_ID).asText();
-            update.setBytes(1, JSON.writeValueAsBytes(state.put(STORED_ID, id)));
+            String had = state.required(field).asText();
+            update.setBytes(1, JSON.writeValueAsBytes(state.put(field, value)));
             update.executeUpdate();
             return had;
         }
@@ -64,15 +65,31 @@ class OwnershipTest {
             String printed = createTime(rig);
             rig.sql("SET GLOBAL time_zone = '+05:45'");
             rig.stop();
-            String id = exchangeStoredId(printed);
+            String id = exchangeStored(STORED_ID, printed);
             rig.start();
             assertFollowsATruncate(rig, 2);
 
             rig.sql("SET GLOBAL time_zone = '-08:00'");
             rig.stop();
-            assertThat(exchangeStoredId(id)).isEqualTo(id).containsOnlyDigits();
+            assertThat(exchangeStored(STORED_ID, id)).isEqualTo(id).containsOnlyDigits();
             rig.start();
             assertFollowsATruncate(rig, 3);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"top10%", "order$log"})
+    void aStoredTargetThatDorisCannotUseIsSkipped(String name) throws Exception {
+        try (Rig rig = streaming(DorisVersion.V4)) {
+            rig.sql("PAUSE JOB WHERE jobname = 'j'");
+            rig.sql("ALTER TABLE $DB.t RENAME `" + name + "`");
+            rig.stop();
+            exchangeStored("target", name);
+            rig.start();
+            rig.sql("RESUME JOB WHERE jobname = 'j'");
+
+            rig.expect("SELECT Phase FROM job_tables() WHERE Problem LIKE '%target_table%'", "SKIPPED");
+            rig.expectStatus("RUNNING");
         }
     }
 
@@ -81,7 +98,7 @@ class OwnershipTest {
         try (Rig rig = streaming(DorisVersion.V4)) {
             String printed = createTime(rig);
             rig.stop();
-            exchangeStoredId(printed.substring(0, printed.length() - 1) + (printed.endsWith("0") ? "1" : "0"));
+            exchangeStored(STORED_ID, printed.substring(0, printed.length() - 1) + (printed.endsWith("0") ? "1" : "0"));
             rig.start();
 
             rig.expect("SELECT Owned FROM job_tables() WHERE Problem LIKE '%was replaced%'", "false");
