@@ -12,8 +12,8 @@ record ColumnChange(AlterStep step) {
         return switch (step.action()) {
             // A column added by hand with another default has given the old rows other values.
             case ADD ->
-                named.filter(actual -> TypeFit.neverCorrupts(actual.type(), wanted.type())
-                                && wanted.sameDefault(actual))
+                named.filter(actual ->
+                                TypeFit.neverCorrupts(actual.type(), wanted.type()) && wanted.sameDefault(actual))
                         .isPresent();
             case DROP -> named.isEmpty();
             case RENAME ->

@@ -52,7 +52,8 @@ public final class DorisDatabase {
             }
             throw Failure.needsPerson("The service account has no privilege on Doris database " + name
                     + ". Have an administrator run GRANT SELECT_PRIV, LOAD_PRIV, CREATE_PRIV, ALTER_PRIV, DROP_PRIV ON "
-                    + Sql.name(name) + ".* TO " + Sql.values(c, "SHOW GRANTS", 1).get(0) + ".");
+                    + Sql.name(name) + ".* TO "
+                    + Sql.values(c, "SHOW GRANTS", 1).get(0) + ".");
         });
     }
 
@@ -115,7 +116,8 @@ public final class DorisDatabase {
     List<String> requiredColumns(String table) {
         return doris.query("describe " + label(table), c -> Sql.rows(c, "DESC " + qualified(table))).stream()
                 .filter(row -> !"yes".equalsIgnoreCase(row.get("Null")) && !row.containsKey("Default"))
-                .filter(row -> !SqlErrors.mentions(row.getOrDefault("Extra", ""), List.of("auto_increment", "generated")))
+                .filter(row ->
+                        !SqlErrors.mentions(row.getOrDefault("Extra", ""), List.of("auto_increment", "generated")))
                 .map(row -> row.getOrDefault("Field", ""))
                 .toList();
     }
@@ -294,7 +296,10 @@ public final class DorisDatabase {
     }
 
     public void truncate(String table) {
-        change("truncate " + label(table), table, "TRUNCATE TABLE " + qualified(table) + doris.traits().forGood());
+        change(
+                "truncate " + label(table),
+                table,
+                "TRUNCATE TABLE " + qualified(table) + doris.traits().forGood());
     }
 
     /** For good. Without FORCE Doris would keep the rows, and refuse while a committed load is not yet visible. */

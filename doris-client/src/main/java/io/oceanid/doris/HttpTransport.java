@@ -211,7 +211,8 @@ final class HttpTransport implements AutoCloseable {
     }
 
     private String speaksNoTls(String server) {
-        boolean frontend = IntStream.range(0, frontends.size()).mapToObj(this::server).anyMatch(server::equals);
+        boolean frontend =
+                IntStream.range(0, frontends.size()).mapToObj(this::server).anyMatch(server::equals);
         return frontend
                 ? "Doris's frontend " + server + " does not speak TLS, so nothing was sent. In the server's config, set"
                         + " http_port to the frontend's https_port, which enable_https opens, or set doris.http_tls to"

@@ -78,7 +78,7 @@ record LoadReply(Outcome outcome, String message, long loadedRows, long filtered
         String message = answer.server() + " answered HTTP " + answer.status() + " and no load result";
         return switch (answer.status()) {
             case 401, 403 -> of(Outcome.DENIED, message);
-            case 400, 404, 405 -> 
+            case 400, 404, 405 ->
                 of(Outcome.REFUSED, message + "; is that Doris's HTTP port, and does doris.http_tls match it?");
             case 431 -> of(Outcome.REFUSED, message + "; the headers are over jetty_server_max_http_header_size");
             case 413 -> of(Outcome.TOO_LARGE, message);

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ShownTable {
     private static final String INDEX = "\n  INDEX ";
-    private static final Pattern INDEX_PARTS = Pattern.compile(
-            "(?s)`?(?<name>.+?)`?(?<definition> \\(`.*?`\\).*?)(?: COMMENT ['\"](?<comment>.*)['\"])?");
+    private static final Pattern INDEX_PARTS =
+            Pattern.compile("(?s)`?(?<name>.+?)`?(?<definition> \\(`.*?`\\).*?)(?: COMMENT ['\"](?<comment>.*)['\"])?");
     private static final List<String> CLAUSES = List.of(
             "UNIQUE KEY",
             "CLUSTER BY",

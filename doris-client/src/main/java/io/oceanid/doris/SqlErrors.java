@@ -43,7 +43,8 @@ final class SqlErrors {
         if (text.contains("SSL Connection required")) {
             return new Failure(
                     Failure.Kind.NEEDS_PERSON,
-                    said + ". Set enable_ssl in the frontends' fe.conf, or set doris.tls to false in the server's config.",
+                    said
+                            + ". Set enable_ssl in the frontends' fe.conf, or set doris.tls to false in the server's config.",
                     error);
         }
         if (denied(text)) {

@@ -87,7 +87,21 @@ class DorisDatabaseTest extends OnEachVersion {
     @Test
     void foreseesExactlyTheNamesThatDorisCannotCreateQueryOrLoad() {
         for (String name : List.of(
-                "客户", "a b", "x`y", "mv_a", "__doris_shadow_a", "1a", "_a", "a$b", "a%", "a/b", "a\\b", "a.b", "a ", "a(b)", "a".repeat(65))) {
+                "客户",
+                "a b",
+                "x`y",
+                "mv_a",
+                "__doris_shadow_a",
+                "1a",
+                "_a",
+                "a$b",
+                "a%",
+                "a/b",
+                "a\\b",
+                "a.b",
+                "a ",
+                "a(b)",
+                "a".repeat(65))) {
             for (TableDefinition table : List.of(
                     definition(name, List.of(ID)),
                     definition(TestCluster.newName(), List.of(ID, column(name, "int"))))) {
@@ -147,7 +161,8 @@ class DorisDatabaseTest extends OnEachVersion {
         try (Doris doris = new Doris(new DorisSettings(root.frontends(), "service", "pw", root.tls(), null))) {
             assertThat(doris.database("absent").exists()).isFalse();
             assertFails(() -> doris.database("db").describe(table), NEEDS_PERSON, "no privilege");
-            String remedy = Assertions.catchThrowable(doris.database("db")::exists).getMessage();
+            String remedy =
+                    Assertions.catchThrowable(doris.database("db")::exists).getMessage();
 
             cluster.sql(remedy.substring(remedy.indexOf("GRANT "), remedy.length() - 1));
 
@@ -158,13 +173,17 @@ class DorisDatabaseTest extends OnEachVersion {
     @Test
     void addsAFloatWhoseDefaultHasNoExactBinaryForm() throws SQLException {
         String table = tableWithARow();
-        AlterStep add = new AlterStep(Action.ADD, "f", new DorisColumn("f", TypeFit.parse("float"), false, true, "0.1", ""));
+        AlterStep add =
+                new AlterStep(Action.ADD, "f", new DorisColumn("f", TypeFit.parse("float"), false, true, "0.1", ""));
 
         assertThat(cluster.database.alter(table, add)).isTrue();
-        assertThat(cluster.database.hasValues(table, describe(table).column("f").orElseThrow())).isFalse();
+        assertThat(cluster.database.hasValues(table, describe(table).column("f").orElseThrow()))
+                .isFalse();
         assertThat(cluster.database.alter(table, new AlterStep(Action.MODIFY, "f", column("f", "double"))))
                 .isTrue();
-        assertThat(Double.parseDouble(cluster.values("SELECT f FROM db." + table, 1).get(0))).isEqualTo((double) 0.1f);
+        assertThat(Double.parseDouble(
+                        cluster.values("SELECT f FROM db." + table, 1).get(0)))
+                .isEqualTo((double) 0.1f);
     }
 
     @Test
@@ -177,7 +196,8 @@ class DorisDatabaseTest extends OnEachVersion {
             Sql.execute(connection, "CREATE MATERIALIZED VIEW by_j AS SELECT j AS j1, id AS id1 FROM " + table);
         }
 
-        assertThat(cluster.database.alter(table, new AlterStep(Action.DROP, "v", V))).isTrue();
+        assertThat(cluster.database.alter(table, new AlterStep(Action.DROP, "v", V)))
+                .isTrue();
     }
 
     @Test

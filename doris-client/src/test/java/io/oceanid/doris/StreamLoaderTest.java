@@ -84,8 +84,8 @@ class StreamLoaderTest extends OnEachVersion {
                 .flip();
         faults.tooManyVersions(1);
 
-        cluster.loader.load(
-                new Load(table, table, COLUMNS, Map.of(), false, true, false, List.of(direct, ByteBuffer.wrap(lines)), 39_999));
+        cluster.loader.load(new Load(
+                table, table, COLUMNS, Map.of(), false, true, false, List.of(direct, ByteBuffer.wrap(lines)), 39_999));
 
         assertThat(cluster.values("SELECT COUNT(*) FROM db." + table, 1)).containsExactly("39999");
     }
@@ -98,7 +98,12 @@ class StreamLoaderTest extends OnEachVersion {
                 cluster.database.describe(quoted).orElseThrow().spellings(fed);
 
         cluster.loader.load(load(
-                quoted, fed, spellings, false, "{\"id\":1,\"A\\\"b\":\"A\\\"b\"}", "{\"id\":2,\"A\\\"b\":\"\\\":\\\\\"}"));
+                quoted,
+                fed,
+                spellings,
+                false,
+                "{\"id\":1,\"A\\\"b\":\"A\\\"b\"}",
+                "{\"id\":2,\"A\\\"b\":\"\\\":\\\\\"}"));
 
         assertThat(cluster.contents(quoted)).containsExactly("A\"b", "\":\\");
     }
@@ -380,7 +385,8 @@ class StreamLoaderTest extends OnEachVersion {
         List<DorisSettings.Frontend> both = List.of(
                 new DorisSettings.Frontend(cluster.standIn.host(), dead.queryPort(), dead.httpPort()),
                 one.frontends().get(0));
-        try (Doris doris = new Doris(new DorisSettings(both, one.user(), one.password(), DorisSettings.Tls.NONE, null))) {
+        try (Doris doris =
+                new Doris(new DorisSettings(both, one.user(), one.password(), DorisSettings.Tls.NONE, null))) {
             assertThat(doris.database("db").exists()).isTrue();
             dead.down();
 

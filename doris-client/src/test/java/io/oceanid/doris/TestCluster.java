@@ -67,7 +67,15 @@ final class TestCluster implements AutoCloseable {
                         ByteBuffer.wrap(("#" + line + "\n").getBytes(UTF_8)).position(1))
                 .toList();
         return new Load(
-                table, newName(), columns, spellings, lines[0].contains(Load.DELETE_SIGN), true, tolerant, body, lines.length);
+                table,
+                newName(),
+                columns,
+                spellings,
+                lines[0].contains(Load.DELETE_SIGN),
+                true,
+                tolerant,
+                body,
+                lines.length);
     }
 
     String create(List<DorisColumn> columns) {

@@ -23,10 +23,9 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterAll;
@@ -51,7 +50,9 @@ class TlsTest {
         root = certificate("right");
         serving = DorisOptions.serving(dir.resolve("right"), STORE_PASSWORD);
         cluster = new TestCluster(
-                dir, DorisVersion.V4, DorisOptions.defaults().withSqlTls(serving).withHttpTls(serving));
+                dir,
+                DorisVersion.V4,
+                DorisOptions.defaults().withSqlTls(serving).withHttpTls(serving));
     }
 
     @AfterAll
@@ -101,7 +102,9 @@ class TlsTest {
         frontend.createContext("/", exchange -> {
             exchange.getRequestBody().readAllBytes();
             exchange.getResponseHeaders()
-                    .add("Location", scheme + "://root:se cr/api/@t?@127.0.0.1:" + port + exchange.getRequestURI() + "?");
+                    .add(
+                            "Location",
+                            scheme + "://root:se cr/api/@t?@127.0.0.1:" + port + exchange.getRequestURI() + "?");
             exchange.sendResponseHeaders(307, -1);
             exchange.close();
         });
@@ -172,23 +175,25 @@ class TlsTest {
         assertThat(cluster.standIn.loads("db", table)).isEqualTo(1);
     }
 
+    /** Copies on a thread of its own, which ends when a socket is closed. */
+    private static void untilHangUp(Callable<Long> copy) {
+        new Thread(new FutureTask<>(copy)).start();
+    }
+
     @Test
     void reachesABackendBehindATlsProxy() throws IOException {
         String table = cluster.create(List.of(ID));
-        ExecutorService threads = Executors.newCachedThreadPool();
         try (ServerSocket proxy =
                 serving.getServerSocketFactory().createServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Future<?> unused = threads.submit(() -> {
+            untilHangUp(() -> {
                 try (Socket client = proxy.accept();
                         Socket backend = new Socket(cluster.standIn.host(), cluster.standIn.backendPort())) {
-                    Future<?> unusedToo = threads.submit(() -> backend.getInputStream().transferTo(client.getOutputStream()));
+                    untilHangUp(() -> backend.getInputStream().transferTo(client.getOutputStream()));
                     return client.getInputStream().transferTo(backend.getOutputStream());
                 }
             });
 
             loadRedirectedTo("http", proxy.getLocalPort(), true, table);
-        } finally {
-            threads.shutdownNow();
         }
 
         assertThat(cluster.standIn.loads("db", table)).isEqualTo(1);

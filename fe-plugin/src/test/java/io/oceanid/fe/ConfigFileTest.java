@@ -66,7 +66,8 @@ class ConfigFileTest {
         assertThat(read(BASE + "  tls: true").doris().tls()).isEqualTo(new Tls(true, false, false));
         assertThat(read(BASE + "  ca_file: ca.pem").doris().tls()).isEqualTo(new Tls(true, false, false));
         assertThat(read(BASE + "  backend_tls: true").doris().tls()).isEqualTo(new Tls(false, false, true));
-        DorisSettings https = read(BASE + "  tls: false\n  http_tls: true\n  ca_file: ca.pem").doris();
+        DorisSettings https =
+                read(BASE + "  tls: false\n  http_tls: true\n  ca_file: ca.pem").doris();
         assertThat(https.tls()).isEqualTo(new Tls(false, true, false));
         assertThat(https.frontends().get(0).httpPort()).isEqualTo(8050);
         assertThatThrownBy(() -> read(BASE + "  tls: false\n  ca_file: ca.pem")).hasMessageContaining("has no effect");

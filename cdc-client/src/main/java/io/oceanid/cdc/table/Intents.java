@@ -62,7 +62,7 @@ public final class Intents {
     }
 
     private Consumer<TableDraft> send(TableState table, Intent intent) {
-        targets.forget(table.destination());
+        targets.forgetDestination(table);
         Optional<DorisTable> actual = targets.database().describe(table.destination());
         if (intent.action() != Intent.Action.SWAP && actual.isEmpty()) {
             return draft -> draft.leave(Phase.WAITING, "its Doris table was dropped");

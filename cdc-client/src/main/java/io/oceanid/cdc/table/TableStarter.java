@@ -122,6 +122,7 @@ public final class TableStarter {
     /** Returns false if the snapshot has to go over rows that an earlier one left. */
     private boolean prepareDestination(TableState table, List<DorisColumn> columns) {
         shadows.drop(table.name());
+        targets.forgetDestination(table);
         Optional<DorisTable> actual = targets.find(table.target());
         if (actual.isEmpty()) {
             create(table, columns);

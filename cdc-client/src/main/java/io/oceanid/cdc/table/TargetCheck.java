@@ -46,7 +46,7 @@ public final class TargetCheck {
         return targets.database()
                 .describe(table.destination())
                 .filter(actual -> !replaced(table, actual, recentIds.get().getOrDefault(actual.name(), ""))
-                        && !respelled(table, targets.lastSeen(table.destination()), actual)
+                        && !targets.misspelled(table, actual)
                         && actual.misfit(mappings.loaded(table).dorisColumns()).isEmpty())
                 .isPresent();
     }
@@ -58,7 +58,6 @@ public final class TargetCheck {
             return;
         }
         targets.permitted(table.target(), JobHost.Privilege.LOAD);
-        Optional<DorisTable> before = targets.lastSeen(table.destination());
         Optional<DorisTable> found = targets.find(table.destination());
         if (found.isEmpty()) {
             ledger.commitTable(name, draft -> draft.leave(Phase.WAITING, "its Doris table was dropped"));
@@ -71,7 +70,7 @@ public final class TargetCheck {
             if (replaced(table, actual, id)) {
                 draft.ownership = Ownership.NONE;
                 remedies.noteDifference(draft, subject + " was replaced by one that the job did not load");
-            } else if (respelled(table, before, actual)) {
+            } else if (targets.misspelled(table, actual)) {
                 remedies.noteDifference(
                         draft, subject + " changed the letter case of a column, so rows may have lost values");
             }
@@ -79,6 +78,7 @@ public final class TargetCheck {
                 draft.targetId = id;
             }
         });
+        targets.forgetDestination(table);
         List<DorisColumn> wanted =
                 mappings.wanted(table, requireNonNull(table.model())).dorisColumns();
         List<String> lacking = lacking(table, actual, wanted);
@@ -109,13 +109,6 @@ public final class TargetCheck {
         boolean unmarked = table.ownership() == Ownership.CREATED
                 && !Targets.marked(ledger.current().job(), actual);
         return table.shadow() == null && known != null && (unmarked || !TargetIds.match(known, actual, actualId));
-    }
-
-    /** Loads spell each column as the table did when the job last looked, and Doris drops any other spelling. */
-    private boolean respelled(TableState table, Optional<DorisTable> before, DorisTable actual) {
-        List<DorisColumn> loaded = mappings.loaded(table).dorisColumns();
-        return before.filter(seen -> !seen.spellings(loaded).equals(actual.spellings(loaded)))
-                .isPresent();
     }
 
     /** Missing columns that do no harm: a person dropped or renamed them as the source did, or DDL is ignored. */

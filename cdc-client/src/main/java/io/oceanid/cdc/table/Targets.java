@@ -15,6 +15,7 @@ import io.oceanid.types.TableMapping;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -28,6 +29,9 @@ public final class Targets {
 
     /** Every change to a table is followed by a look at it, so loads need not ask Doris again. */
     private final Map<String, DorisTable> lastSeen = new ConcurrentHashMap<>();
+
+    /** By source table. */
+    private final Map<String, Destination> destinations = new ConcurrentHashMap<>();
 
     public Targets(DorisDatabase database, JobSpec.Target settings, JobHost host, Ledger ledger) {
         this.database = database;
@@ -82,16 +86,6 @@ public final class Targets {
         return found;
     }
 
-    /** For before the job changes the table. */
-    void forget(String table) {
-        lastSeen.remove(table);
-    }
-
-    /** The table as the job's loads take it to be; empty if the job has changed it since it last looked. */
-    Optional<DorisTable> lastSeen(String table) {
-        return Optional.ofNullable(lastSeen.get(table));
-    }
-
     public DorisTable describe(String table) {
         return find(table).orElseThrow(() -> Failure.needsPerson(gone(table)));
     }
@@ -102,7 +96,31 @@ public final class Targets {
 
     public Destination destination(TableState table, TableMapping mapping) {
         DorisTable seen = lastSeen.get(table.destination());
-        return Destination.of(seen != null ? seen : describe(table.destination()), mapping.dorisColumns());
+        Destination destination =
+                Destination.of(seen != null ? seen : describe(table.destination()), mapping.dorisColumns());
+        destinations.put(table.name(), destination);
+        return destination;
+    }
+
+    /** Whether the table's loads spell a column otherwise than Doris does now, so that Doris drops its values. */
+    boolean misspelled(TableState table, DorisTable actual) {
+        Destination used = destinations.get(table.name());
+        if (used == null || !used.table().equals(actual.name())) {
+            return false;
+        }
+        List<DorisColumn> present = used.columns().stream()
+                .filter(column -> actual.column(column.name()).isPresent())
+                .toList();
+        Map<String, String> now = actual.spellings(present);
+        return present.stream()
+                .map(DorisColumn::name)
+                .anyMatch(
+                        name -> !Objects.equals(now.get(name), used.spellings().get(name)));
+    }
+
+    /** For when the table's next load will ask for its destination again. */
+    void forgetDestination(TableState table) {
+        destinations.remove(table.name());
     }
 
     /** A name as Doris compares it. */
