@@ -38,7 +38,9 @@ public final class Main {
         var oceanid = new CommandLine(new Main());
         // A server runs without the sandbox's jars, and these commands cannot even be loaded then.
         if (Main.class.getResource("/io/oceanid/sandbox/Sandbox.class") != null) {
-            oceanid.addSubcommand(DemoCommand.class).addSubcommand(SandboxCommand.class);
+            oceanid.addSubcommand(DemoCommand.class)
+                    .addSubcommand(SandboxCommand.class)
+                    .addSubcommand(DorisReplayCommand.class);
         }
         var completion = new CommandLine(new AutoComplete.GenerateCompletion());
         completion

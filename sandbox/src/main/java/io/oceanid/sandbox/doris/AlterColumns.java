@@ -46,8 +46,9 @@ final class AlterColumns {
 
     private void clause() {
         if (in.take("ADD", "COLUMN")) {
-            List<Column> added =
-                    in.at("(") ? in.parenthesized(() -> Column.parse(in, session)) : List.of(Column.parse(in, session));
+            List<Column> added = in.at("(")
+                    ? in.parenthesized(() -> Column.parse(in, session, true))
+                    : List.of(Column.parse(in, session, true));
             added.forEach(this::add);
         } else if (in.take("DROP", "COLUMN")) {
             drop(in.name());
@@ -135,11 +136,11 @@ final class AlterColumns {
         if (in.peek(1).is("COMMENT")) {
             in.name();
             in.next();
-            columns.set(at, old.with(old.id(), old.name(), old.key(), Column.parseComment(in)));
+            columns.set(at, old.with(old.id(), old.name(), old.key(), AlterTable.newComment(in, session)));
             restated = true;
             return;
         }
-        Column given = Column.parse(in, session);
+        Column given = Column.parse(in, session, true);
         // Doris 4 refuses even a column that the view does not hold.
         refuseInView(
                 "modify",

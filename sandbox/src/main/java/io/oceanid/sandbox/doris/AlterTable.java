@@ -52,7 +52,7 @@ final class AlterTable {
         } else if (in.take("REPLACE", "WITH", "TABLE")) {
             replace(session.folded(in.name()));
         } else if (in.take("MODIFY", "COMMENT")) {
-            String comment = in.rawString().decoded(false);
+            String comment = newComment(in, session);
             in.end();
             table.comment = comment;
         } else if (in.take("SET")) {
@@ -80,6 +80,11 @@ final class AlterTable {
         }
     }
 
+    /** Doris 4 stores a modified comment with its escapes still in it. */
+    static String newComment(Tokens in, Session session) {
+        return session.cluster.version == DorisVersion.V4 ? in.rawString().text() : in.string();
+    }
+
     private void renameColumn(Column column, String name) {
         in.end();
         require(
@@ -87,6 +92,9 @@ final class AlterTable {
                 "not implemented for table without column unique id, which are created with property 'light_schema_change'.");
         require(!column.name().equalsIgnoreCase(name), "Same column name");
         require(Column.find(table.columns, name).isEmpty(), "Column name[" + name + "] is already used");
+        require(
+                column.id() != table.partitions.column(),
+                "Renaming partition columns has problems, forbidden in current Doris version");
         require(table.viewHolding(column).isEmpty(), "Column[" + column.name() + "] have materialized view index");
         session.names().checkColumn(name);
         table.setColumns(table.columns.stream()

@@ -25,8 +25,12 @@ record Column(
     static final String SEQUENCE = "__DORIS_SEQUENCE_COL__";
     static final String NOW = "CURRENT_TIMESTAMP";
 
-    /** Reads a column definition. Doris unescapes neither its default nor its comment as it does other strings. */
-    static Column parse(Tokens in, Session session) {
+    /**
+     * Reads a column definition. Doris unescapes neither its default nor its comment as it does other strings. Only 2.1's
+     * ALTER TABLE, which has an older parser, decodes the comment.
+     */
+    static Column parse(Tokens in, Session session, boolean inAlter) {
+        boolean oldParser = inAlter && session.cluster.version == DorisVersion.V2_1;
         String name = in.name();
         session.names().checkColumn(name);
         ColumnType type = ColumnType.parse(in);
@@ -43,22 +47,27 @@ record Column(
         }
         String defaultText = null;
         if (in.take("DEFAULT")) {
+            if (oldParser && in.peek().kind() == Token.Kind.NUMBER) {
+                throw in.unexpected();
+            }
             defaultText = parseDefault(in, type, session);
             DorisError.require(
                     defaultText != null || nullable, "Can not set null default value to non nullable column: " + name);
         }
-        String comment = in.take("COMMENT") ? parseComment(in) : "";
+        String comment = !in.take("COMMENT")
+                ? ""
+                : oldParser ? in.string() : in.rawString().text().replace("\\", "");
         return new Column(session.cluster.nextId(), name, type, key, nullable, defaultText, aggregation, comment);
-    }
-
-    static String parseComment(Tokens in) {
-        return in.rawString().text().replace("\\", "");
     }
 
     private static @Nullable String parseDefault(Tokens in, ColumnType type, Session session) {
         if (in.take("NULL")) {
             return null;
         }
+        DorisError.require(
+                !type.is(ColumnType.Kind.JSON),
+                session.cluster.version.choose("JSONB or VARIANT", "Json or Variant")
+                        + " type column default value just support null");
         if (in.take(NOW)) {
             DorisError.require(
                     type.is(ColumnType.Kind.DATETIME),

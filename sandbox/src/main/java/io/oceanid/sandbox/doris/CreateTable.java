@@ -94,7 +94,7 @@ final class CreateTable {
             if (in.take("INDEX")) {
                 indexes.add(IndexClause.parse(in.name(), in, cluster.version));
             } else {
-                Column column = Column.parse(in, session);
+                Column column = Column.parse(in, session, false);
                 require(Column.find(columns, column.name()).isEmpty(), "Duplicate column name '" + column.name() + "'");
                 columns.add(column);
             }

@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -104,6 +105,13 @@ public final class DorisStandIn implements AutoCloseable {
 
     public String password() {
         return password;
+    }
+
+    /** The password that a user has now, if there is such a user. */
+    public Optional<String> passwordOf(String user) {
+        synchronized (cluster) {
+            return cluster.accounts.password(user);
+        }
     }
 
     /** A JDBC connection as root. */

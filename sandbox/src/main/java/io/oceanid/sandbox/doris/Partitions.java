@@ -74,6 +74,10 @@ record Partitions(long column, boolean automatic, boolean range, String truncati
         require(
                 column.key() || table.model == Table.Model.DUPLICATE,
                 "The partition column could not be aggregated column");
+        if (truncated) {
+            checkTruncation(column, truncation, caster.version());
+        }
+        require(!automatic || !range || !column.nullable(), "AUTO RANGE PARTITION doesn't support NULL column");
         require(
                 !range || column.type().isInteger() || column.type().isDate(),
                 "Column[" + column.name() + "] type[" + column.type().kind() + "] cannot be a range partition key.");
@@ -86,6 +90,20 @@ record Partitions(long column, boolean automatic, boolean range, String truncati
         }
         in.expect(")");
         return partitions;
+    }
+
+    /** 2.1 checks the column's type, and not the unit. */
+    private static void checkTruncation(Column column, String unit, DorisVersion version) {
+        if (version == DorisVersion.V2_1) {
+            require(
+                    column.type().isDate(),
+                    "Auto range partition needs Date/DateV2/Datetime/DatetimeV2 column as partition column but gotdate_trunc("
+                            + Printer.name(column.name()) + ", '" + unit + "')");
+        } else {
+            require(
+                    column.type().isDate() && unit.matches("(?i)year|quarter|month|week|day|hour|minute|second"),
+                    "partition expr date_trunc(" + column.name() + ", '" + unit + "') is illegal!");
+        }
     }
 
     Partitions add(Tokens in, Column by, Caster caster) {

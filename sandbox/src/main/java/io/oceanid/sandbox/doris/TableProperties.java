@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 final class TableProperties {
     private static final String REPLICAS = "replication_allocation";
     private static final String BLOOM_FILTERS = "bloom_filter_columns";
+    private static final String ESTIMATE = "estimate_partition_size";
     private static final String DEFAULT_TAG = "tag.location.default:";
     private static final Set<String> FIXED = Set.of(
             "enable_unique_key_merge_on_write",
@@ -89,10 +90,18 @@ final class TableProperties {
         properties.put("enable_single_replica_compaction", "false");
         properties.put("group_commit_interval_ms", "10000");
         properties.put("group_commit_data_bytes", "134217728");
+        String estimate = given.get(ESTIMATE);
+        if (estimate != null) {
+            String volume = version.choose("volumn", "volume");
+            require(table.buckets.equals("AUTO"), "Unknown properties: {" + ESTIMATE + "=" + estimate + "}");
+            require(estimate.matches("(?i)\\d+[KMGTP]?B?"), "invalid data " + volume + " expression:" + estimate);
+            require(!estimate.matches("0+\\D*"), "Data " + volume + " must larger than 0");
+        }
         apply(table, given);
     }
 
     static void alter(Table table, Map<String, String> given) {
+        require(!given.containsKey(ESTIMATE), "You can not modify estimate partition size");
         given.keySet().forEach(key -> require(!FIXED.contains(key), "Can not change property " + key));
         apply(table, given);
     }
