@@ -58,8 +58,10 @@ final class Sql {
         }
         // Doris refuses a FLOAT's default unless its text, read as a DOUBLE, is exactly a FLOAT.
         Float single = type.kind() == DorisType.Kind.FLOAT ? Floats.tryParse(value) : null;
-        boolean inexact = single != null && Double.compare(single, Double.parseDouble(value)) != 0;
-        return quotedDefault(inexact ? Double.toString(single) : value);
+        if (single != null && Double.compare(single, Double.parseDouble(value)) != 0) {
+            return quotedDefault(Double.toString(single));
+        }
+        return quotedDefault(value);
     }
 
     /** Doris keeps a default as it stood between its quotes, escapes and all, so it goes back between such quotes. */
