@@ -2,6 +2,7 @@ package io.oceanid.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
+import io.oceanid.benchmark.measure.Rereads;
 import io.oceanid.benchmark.contender.Contenders;
 import io.oceanid.benchmark.data.Dataset;
 import io.oceanid.benchmark.encoders.Encoders;
@@ -60,21 +61,25 @@ final class Schedule implements AutoCloseable {
     }
 
     void run(Workload workload) throws IOException, SQLException, InterruptedException {
-        Dataset data = prepare(workload);
         String name = workload.toString();
         try {
             switch (workload.kind) {
-                case THROUGHPUT -> compare(workload, data);
-                case HEAP -> inSmallHeap(workload, data);
+                case THROUGHPUT -> compare(workload, prepare(workload));
+                case HEAP -> inSmallHeap(workload, prepare(workload));
                 case ENCODERS ->
-                    Encoders.measure(data, options.work()).forEach((what, figures) -> report.add(figures, name, what));
+                    Encoders.measure(prepare(workload), options.work()).forEach((what, figures) -> report.add(figures, name, what));
                 case LATENCY ->
                     report.add(
                             Latency.measure(
-                                    contenders, data, workload == Workload.LATENCY_BUSY, options.latencyLength()),
+                                    contenders, prepare(workload), workload == Workload.LATENCY_BUSY, options.latencyLength()),
                             name);
                 case CHECK ->
-                    report.add(Map.of("equal_rows", (double) OutputCheck.run(contenders, data, CHECK_ROWS)), name);
+                    report.add(Map.of("equal_rows", (double) OutputCheck.run(contenders, prepare(workload), CHECK_ROWS)), name);
+                case REREADS -> {
+                    close();
+                    Rereads.measure(options.work().resolve(name), (int) (options.rows() / 10), options.runs())
+                            .forEach((key, figures) -> report.add(figures, name, key));
+                }
             }
         } catch (BenchmarkFailure e) {
             report.fail(name, String.valueOf(e.getMessage()));

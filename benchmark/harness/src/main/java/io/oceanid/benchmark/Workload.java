@@ -20,14 +20,16 @@ enum Workload {
     HEAP_WIDE_BINLOG(Kind.HEAP, Recipe.WIDE, false),
     LATENCY_BUSY(Kind.LATENCY, Recipe.MIXED, false),
     LATENCY_QUIET(Kind.LATENCY, Recipe.MIXED, false),
-    CHECK(Kind.CHECK, Recipe.MIXED, true);
+    CHECK(Kind.CHECK, Recipe.MIXED, true),
+    REREADS(Kind.REREADS, Recipe.MIXED, false);
 
     enum Kind {
         THROUGHPUT,
         HEAP,
         ENCODERS,
         LATENCY,
-        CHECK
+        CHECK,
+        REREADS
     }
 
     final Kind kind;
@@ -42,7 +44,7 @@ enum Workload {
 
     /** Whether it writes to the source as it runs, and so cannot use generated data that is kept. */
     boolean live() {
-        return kind == Kind.LATENCY || kind == Kind.CHECK;
+        return kind == Kind.LATENCY || kind == Kind.CHECK || kind == Kind.REREADS;
     }
 
     /** Those named by a word: their own name, its first words, or their kind. No words name all. */

@@ -34,7 +34,6 @@ final class ServerOracle {
 
     /** The table's key must be one INT column named id. */
     static void assertMirrors(Scratch scratch, TableMapping mapping, Lines lines) throws SQLException, IOException {
-        // OBBinlog keeps no more of a JSON fraction than a double does.
         List<Column> columns = mapping.sourceColumns();
         List<List<String>> rows = scratch.select(columns.stream()
                 .map(ServerOracle::expression)
