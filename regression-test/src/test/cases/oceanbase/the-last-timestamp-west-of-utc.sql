@@ -1,6 +1,6 @@
 # only oceanbase
 SET time_zone = '-08:00';
-CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP NULL);
+CREATE TABLE t (id INT PRIMARY KEY, at TIMESTAMP(6) NULL);
 INSERT INTO t VALUES (1, '9999-12-31 23:59:59');
 # create
 # streaming

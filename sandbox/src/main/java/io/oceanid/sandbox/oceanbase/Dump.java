@@ -35,6 +35,7 @@ final class Dump {
     private boolean checksumOnRotate;
     private boolean blocking;
     private long skipThrough;
+    private Duration search = Duration.ZERO;
     private long lastSecond;
     private long lastSent = System.nanoTime();
 
@@ -58,7 +59,9 @@ final class Dump {
                 .orElseThrow(() -> error("Could not find first log file name in binary log index file"));
     }
 
-    void serve(byte[] command) throws IOException {
+    /** @param searchTime how long a dump by GTID takes to skip, if it skips anything */
+    void serve(byte[] command, Duration searchTime) throws IOException {
+        search = searchTime;
         PayloadReader in = new PayloadReader(command).skip(1);
         List<LogFile> files = instance.files();
         LogFile file;
@@ -164,6 +167,11 @@ final class Dump {
             count++;
             if (event.type() == Event.GTID) {
                 skipping = event.gtidNumber() <= skipThrough;
+                if (skipping && !search.isZero()) {
+                    client.flush();
+                    Uninterruptibles.sleepUninterruptibly(search);
+                    search = Duration.ZERO;
+                }
             }
             if (!skipping || event.type() == Event.ROTATE) {
                 send(event);

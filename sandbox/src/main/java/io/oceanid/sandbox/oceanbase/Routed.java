@@ -33,8 +33,10 @@ final class Routed {
     private final BinlogInstance instance;
     private final Converter converter;
     private final Upstream session;
+    private final boolean displaysGtids;
 
-    Routed(BinlogInstance instance, Converter converter, Upstream session) {
+    Routed(BinlogInstance instance, Converter converter, Upstream session, boolean displaysGtids) {
+        this.displaysGtids = displaysGtids;
         this.instance = instance;
         this.converter = converter;
         this.session = session;
@@ -97,7 +99,7 @@ final class Routed {
                                     head.offset(),
                                     "",
                                     "",
-                                    instance.gtidSet(head.gtid()))));
+                                    displaysGtids ? instance.gtidSet(head.gtid()) : "")));
         }
         if (sql.has(0, "SHOW", "BINARY")) {
             return result(

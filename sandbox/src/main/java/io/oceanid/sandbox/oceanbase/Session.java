@@ -156,7 +156,7 @@ final class Session {
             throw unsupported(sql.tidy());
         }
         if (proxy ? Routed.matches(sql) : Routed.isBinlogStatement(sql)) {
-            return reply(new Routed(instance(), tenant.standIn().converter(), server).answer(sql), more);
+            return reply(new Routed(instance(), tenant.standIn().converter(), server, tenant.displaysGtids()).answer(sql), more);
         }
         if (tenant.isOracleMode() && sql.has(0, "SHOW") && sql.find("VARIABLES") > 0) {
             TextResult result = server.query(sql.toString());
@@ -208,7 +208,7 @@ final class Session {
             if (instance.dumps.incrementAndGet() > tenant.maxDumps()) {
                 throw Dump.error("Insufficient binlog instance resources");
             }
-            new Dump(instance, client, settings.get(0), settings.get(1)).serve(command);
+            new Dump(instance, client, settings.get(0), settings.get(1)).serve(command, tenant.gtidSearch());
         } finally {
             instance.dumps.decrementAndGet();
         }

@@ -32,6 +32,8 @@ public final class Tenant {
     private volatile boolean standby;
     private volatile boolean oracleMode;
     private volatile boolean hasCurrentScn = true;
+    private volatile boolean displaysGtids = true;
+    private volatile Duration gtidSearch = Duration.ZERO;
     private volatile int maxDumps = Integer.MAX_VALUE;
 
     Tenant(OceanBaseStandIn standIn, long createdScn) {
@@ -51,6 +53,24 @@ public final class Tenant {
 
     public boolean isStandby() {
         return standby;
+    }
+
+    /** Sets binlog_gtid_display, without which SHOW MASTER STATUS has no GTIDs. */
+    public void gtidDisplay(boolean on) {
+        displaysGtids = on;
+    }
+
+    boolean displaysGtids() {
+        return displaysGtids;
+    }
+
+    /** Keeps a dump by GTID silent for so long after its file's header, as skipping through a large file does. */
+    public void gtidSearch(Duration length) {
+        gtidSearch = length;
+    }
+
+    Duration gtidSearch() {
+        return gtidSearch;
     }
 
     /** Sets what ob_compatibility_mode says. The SQL dialect stays MySQL's. */

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.oceanid.types.Dialect;
 import com.google.common.reflect.Reflection;
 import io.oceanid.sandbox.oceanbase.OceanBaseStandIn;
 import io.oceanid.sandbox.oceanbase.Tenant;
@@ -110,7 +111,7 @@ class OceanBaseTest {
     @Test
     void resumesByGtidAfterAFailoverAndIgnoresTheTailsOfSkippedTransactions() throws Exception {
         BinlogStream stream = job.openNow();
-        job.run("INSERT INTO t SELECT seq, 0 FROM seq_1000_to_1300");
+        job.run("INSERT INTO t SELECT 999 + ROW_NUMBER() OVER (), 0 FROM TABLE(GENERATOR(301))");
         job.insert(1, 2);
         BinlogPosition stored = job.drain(stream);
         job.insert(3);
@@ -225,6 +226,74 @@ class OceanBaseTest {
         job.insert(2);
         assertThat(mark.progressAt(job.drain(stream))).isEqualTo(Mark.Progress.CAUGHT_UP);
         assertThat(job.changes()).containsExactly("upsert 1", "upsert 2");
+    }
+
+    @Test
+    void withoutCurrentScnAWatermarkWaitsForTheBinlog() throws Exception {
+        tenant.currentScnFunction(false);
+        tenant.binlogLag(Duration.ofMillis(500));
+        job.insert(1);
+        BinlogPosition watermark = job.binlog.lowWatermark();
+        job.insert(2);
+
+        assertThat(job.readFrom(watermark)).containsExactly("upsert 2");
+    }
+
+    @Test
+    void resumesThoughTheStatusShowsNoGtids() throws Exception {
+        BinlogStream stream = job.openNow();
+        job.insert(1);
+        BinlogPosition stored = job.drain(stream);
+        tenant.gtidDisplay(false);
+        job.insert(2);
+
+        assertThat(job.readFrom(stored)).containsExactly("upsert 2");
+    }
+
+    @Test
+    void aSearchForAGtidMayBeSilentForLongerThanAStream() throws Exception {
+        job.insert(1, 2);
+        job.awaitConverter();
+        SourceLog log = new SourceLog(job.source, Duration.ofMillis(300));
+        BinlogPosition head = log.head();
+        tenant.gtidSearch(Duration.ofMillis(2500));
+
+        try (Cursor cursor =
+                new Resume(log, Dialect.OCEANBASE, head, Dump.spareId()).start().cursor()) {
+            assertThat(cursor.offset()).isEqualTo(head.offset());
+        }
+    }
+
+    @Test
+    void passingErrorsOfObserversAndProxiesAreRetried() throws Exception {
+        for (int code : List.of(5066, 5150, 5627, 10018, 10019, 10103)) {
+            Job.assertRetries(() -> failWith(code)).hasMessageContaining("error " + code);
+        }
+        Job.assertPauses(() -> failWith(5001));
+    }
+
+    private void failWith(int code) {
+        job.source.query("read", connection -> {
+            throw new SQLException("It failed", "HY000", code);
+        });
+    }
+
+    @Test
+    void aHiddenTenantViewCostsNoConnection() throws Exception {
+        job.run("CREATE USER plain IDENTIFIED BY 'pw'", "GRANT SELECT ON " + job.database + ".* TO plain");
+        job.user = "plain@test";
+        job.password = "pw";
+        job.reconnect();
+        String connection = job.value("SELECT CONNECTION_ID()");
+
+        assertThat(Probe.of(job.source).rowsIfAllowed("SELECT TENANT_ROLE FROM oceanbase.DBA_OB_TENANTS"))
+                .isEmpty();
+        job.binlog.mark();
+        job.binlog.awaitVisible(job.binlog.lowWatermark());
+
+        assertThat(job.value("SELECT CONNECTION_ID()")).isEqualTo(connection);
+        // Neither OBProxy nor OBBinlog asks for the replication grants.
+        Preflight.check(job.source);
     }
 
     @Test

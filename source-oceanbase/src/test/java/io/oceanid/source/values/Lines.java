@@ -16,6 +16,7 @@ public final class Lines implements RowSink {
     public final List<String> calls = new ArrayList<>();
     public final Map<String, String> table = new TreeMap<>();
     public final List<RowKey> rereads = new ArrayList<>();
+    public final List<RowKey> mayBeWrapped = new ArrayList<>();
     public int datesNulled;
     private final LineBuffer buffer = new LineBuffer(0);
 
@@ -39,6 +40,11 @@ public final class Lines implements RowSink {
     public void reread(int start) {
         rereads.add(new RowKey(Arrays.copyOfRange(buffer.array(), start, buffer.size())));
         take("reread", start);
+    }
+
+    @Override
+    public void mayBeWrapped(RowKey key) {
+        mayBeWrapped.add(key);
     }
 
     @Override

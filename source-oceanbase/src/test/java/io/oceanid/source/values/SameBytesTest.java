@@ -63,16 +63,12 @@ class SameBytesTest {
 
         @Provide
         Arbitrary<List<Specimen>> tables() {
-            return Specimens.tables();
+            return Specimens.tables(flavour == SourceFlavour.OCEANBASE);
         }
 
         @Property(seed = "20270101", shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
         void snapshotBinlogAndSelectAgree(@ForAll("tables") List<Specimen> table) throws Exception {
-            check(
-                    flavour,
-                    flavour == SourceFlavour.OCEANBASE
-                            ? table.stream().map(Specimen::withoutEmptyEnum).toList()
-                            : table);
+            check(flavour, table);
         }
     }
 
@@ -89,7 +85,9 @@ class SameBytesTest {
                     "UPDATE t SET id = id + 100 WHERE id % 2 = 0",
                     "DELETE FROM t WHERE id = 1",
                     "DELETE FROM t WHERE id = -1");
-            new KeyReader(scratch.source, mapping).read(binlog.rereads, binlog);
+            KeyReader reader = new KeyReader(scratch.source, mapping);
+            reader.read(binlog.rereads, binlog);
+            reader.read(reader.wrapped(binlog.mayBeWrapped), binlog);
             Lines snapshot = scratch.snapshot(mapping);
 
             ServerOracle.assertMirrors(scratch, mapping, snapshot);

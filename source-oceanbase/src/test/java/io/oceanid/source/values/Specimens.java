@@ -27,22 +27,16 @@ final class Specimens {
     private static final List<String> LABELS =
             List.of("on", "it's", "中", "1", "a\\b", "\"q\"", " x", "x\ny", "é", "(,)", "?", "😀");
 
-    record Specimen(String type, List<String> literals) {
-        /** OBBinlog cannot log the ENUM value 0. */
-        Specimen withoutEmptyEnum() {
-            return type.startsWith("ENUM")
-                    ? new Specimen(
-                            type,
-                            literals.stream()
-                                    .map(index -> index.equals("0") ? "1" : index)
-                                    .toList())
-                    : this;
-        }
-    }
+    record Specimen(String type, List<String> literals) {}
 
     private Specimens() {}
 
     static Arbitrary<List<Specimen>> tables() {
+        return tables(false);
+    }
+
+    /** OceanBase has other charsets and wider types than MySQL, and OBBinlog cannot log the ENUM value 0. */
+    static Arbitrary<List<Specimen>> tables(boolean oceanBase) {
         Arbitrary<Integer> scales = integers().between(0, 6);
         return oneOf(
                         of("TINYINT", "SMALLINT", "MEDIUMINT", "INT", "BIGINT")
@@ -58,13 +52,13 @@ final class Specimens {
                                 oneOf(just(0), integers().between(1901, 2155)).map(String::valueOf)),
                         column(just("DATE"), dates(0, 9999).map(Sql::text)),
                         column(scales.map(scale -> "DATETIME(" + scale + ")"), dateTimes(0, 9998)),
-                        column(scales.map(scale -> "TIMESTAMP(" + scale + ")"), dateTimes(1970, 2038)),
+                        column(scales.map(scale -> "TIMESTAMP(" + scale + ")"), oceanBase ? oneOf(dateTimes(1970, 2038), dateTimes(2, 9998)) : dateTimes(1970, 2038)),
                         column(scales.map(scale -> "TIME(" + scale + ")"), times()),
-                        of("utf8mb4", "utf8", "latin1", "gbk", "sjis", "ucs2", "utf16", "utf16le", "utf32", "ascii")
+                        of("utf8mb4", "utf8", "latin1", "gbk", "sjis", oceanBase ? "gb18030" : "ucs2", "utf16", "utf16le", oceanBase ? "big5" : "utf32", "ascii")
                                 .flatMap(charset -> column(
                                         of(
                                                         "CHAR(9)",
-                                                        "CHAR(255)",
+                                                        oceanBase ? "CHAR(256)" : "CHAR(255)",
                                                         "VARCHAR(20)",
                                                         "VARCHAR(300)",
                                                         "TINYTEXT",
@@ -90,7 +84,7 @@ final class Specimens {
                         of(1, 12, 300)
                                 .flatMap(count -> column(
                                         just(labelled("ENUM", count)),
-                                        integers().between(0, count).map(String::valueOf))),
+                                        integers().between(oceanBase ? 1 : 0, count).map(String::valueOf))),
                         of(3, 12, 20, 33, 64)
                                 .flatMap(count -> column(
                                         just(labelled("SET", count)),
