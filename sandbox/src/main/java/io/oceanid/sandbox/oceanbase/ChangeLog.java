@@ -82,11 +82,15 @@ final class ChangeLog {
                     compared.put(table, rows);
                 }
             } else {
+                List<String> restore = timeRestorers(root, table);
                 for (String event : EVENTS) {
                     root.query("CREATE TRIGGER " + trigger(table, event) + " AFTER " + event + " ON " + table.quoted()
                             + " FOR EACH ROW " + APPEND + "VALUES (" + id + ", "
                             + (event.equals("INSERT") ? "NULL" : shape.image("OLD")) + ", "
                             + (event.equals("DELETE") ? "NULL" : shape.image("NEW")) + ", " + IGNORING + ")");
+                }
+                for (String statement : restore) {
+                    root.query(statement);
                 }
             }
             if (withRows) {
@@ -95,6 +99,21 @@ final class ChangeLog {
         } catch (ServerError e) {
             requireNoTable(e);
         }
+    }
+
+    /**
+     * A new trigger counts as an ALTER of its table. That would move UPDATE_TIME, and hide how information_schema
+     * misorders the columns of a table that was never altered.
+     */
+    private static List<String> timeRestorers(Upstream root, TableName table) throws IOException {
+        return Engine.rows(root, """
+                        SELECT TIME_TO_USEC(t.gmt_modified), table_id
+                        FROM oceanbase.__all_table t JOIN oceanbase.__all_database USING (database_id)
+                        WHERE database_name = %s AND table_name = %s""".formatted(Sql.literal(table.database()), Sql.literal(table.table())))
+                .stream()
+                .map(row -> "UPDATE oceanbase.__all_table SET gmt_modified = USEC_TO_TIME(" + row.get(0)
+                        + ") WHERE table_id = " + row.get(1))
+                .toList();
     }
 
     /** Stops logging a table. A trigger fails once a column that it names is gone, and a direct load refuses any. */
