@@ -175,7 +175,10 @@ final class Checks {
                         && table.difference().isEmpty()
                         && result.extra() + result.different() > 0) {
                     tables.remedies()
-                            .leaveDifferent(draft, "a foreign key changed rows without a binlog event", notOwned.get());
+                            .leaveDifferent(
+                                    draft,
+                                    "rows changed without a binlog event, as through a foreign key or around DDL",
+                                    notOwned.get());
                 }
             });
         } catch (Failure failure) {

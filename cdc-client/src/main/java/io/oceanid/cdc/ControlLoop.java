@@ -59,7 +59,7 @@ final class ControlLoop implements AutoCloseable {
         this.tables = tables;
         this.workers = workers;
         snapshotOnly = spec.offset() == StartOffset.Word.SNAPSHOT;
-        Catalog catalog = new Catalog(source);
+        Catalog catalog = new Catalog(source, tables.scope()::contains);
         CatalogRefresh refresh = new CatalogRefresh(spec, catalog, ledger, tables.targetCheck());
         Supplier<StartPoint> startPoints = () -> {
             long began = System.nanoTime();

@@ -206,7 +206,9 @@ public record JobReport(
             problems.add(table.difference());
         }
         if (table.cascades() > 0 && table.phase().synced()) {
-            problems.add(subject + " awaits a repair: a foreign key may have changed rows without a binlog event.");
+            problems.add(
+                    subject
+                            + " awaits a repair: rows may have changed without a binlog event, as through a foreign key or around DDL.");
         }
         if (table.counters().filteredRows() > 0) {
             problems.add(subject + " had " + table.counters().filteredRows()

@@ -47,10 +47,10 @@ final class Planner {
 
     Planner(JobSpec spec, Source source, Doris doris, JobHost host, Checkpoint start) {
         this.spec = spec;
-        catalog = new Catalog(source);
         binlog = new Binlog(source);
         ledger = new Ledger(start, unsaved -> {});
         tables = TableServices.of(spec, source, binlog, doris, host, ledger);
+        catalog = new Catalog(source, tables.scope()::contains);
     }
 
     JobPlan create() {

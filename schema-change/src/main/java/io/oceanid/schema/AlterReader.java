@@ -1,6 +1,7 @@
 package io.oceanid.schema;
 
 import io.oceanid.schema.TableChange.Altered;
+import io.oceanid.types.Dialect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -96,7 +97,8 @@ final class AlterReader {
         clause.acceptAny("TO", "AS", "=");
         TableName to = clause.tableName();
         String database = to.database().isEmpty() ? table.database() : to.database();
-        if (!table.equals(new TableName(database, to.table()))) {
+        // OBBinlog strips database names, so there a rename that seems to change nothing is a move between databases.
+        if (session.dialect() == Dialect.OCEANBASE || !table.equals(new TableName(database, to.table()))) {
             others.removeIf(TableChange.Renamed.class::isInstance);
             others.add(new TableChange.Renamed(table.database(), table.table(), database, to.table()));
         }

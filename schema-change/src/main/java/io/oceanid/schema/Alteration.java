@@ -4,11 +4,17 @@ import io.oceanid.types.TableMapping;
 import io.oceanid.types.TableModel;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The parsed clauses of one ALTER TABLE. */
 public interface Alteration {
     /** What has to happen in Doris for it to hold what the source holds after the statement. Never throws. */
-    Plan plan(TableMapping before);
+    default Plan plan(TableMapping before) {
+        return plan(before, null);
+    }
+
+    /** @param now the table in OceanBase's catalog, which has the types that OBBinlog misspells; null if unknown */
+    Plan plan(TableMapping before, @Nullable TableModel now);
 
     /** The model before the statement, if the model after it is enough to tell. */
     Optional<TableModel> undo(TableModel after);

@@ -2,7 +2,6 @@ package io.oceanid.schema;
 
 import io.oceanid.schema.ColumnEdit.Place;
 import io.oceanid.types.Dialect;
-import io.oceanid.types.SourceTypes;
 import java.util.List;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
@@ -143,7 +142,7 @@ final class ClauseReader {
     void options(Tokens in) {
         while (!in.atEnd() && !in.at("PARTITION", "BY") && !in.at("SELECT") && !in.at("(", "SELECT")) {
             if (in.accept("CHARACTER", "SET") || in.accept("CHAR", "SET") || in.accept("CHARSET")) {
-                edit.defaultCharset(SourceTypes.charset(optionValue(in)));
+                edit.defaultCharset(optionValue(in));
             } else if (in.accept("COLLATE")) {
                 TypeChange.charsetOfCollation(optionValue(in)).ifPresent(edit::defaultCharset);
             } else if (in.accept("ENGINE")) {

@@ -8,6 +8,7 @@ import io.oceanid.schema.Reshaped.Slot;
 import io.oceanid.types.Column;
 import io.oceanid.types.Column.Generated;
 import io.oceanid.types.Defaults;
+import io.oceanid.types.Dialect;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.DorisType;
 import io.oceanid.types.Failure;
@@ -149,7 +150,8 @@ final class Planner {
             }
             value = Defaults.implicit(type);
         } else if (given instanceof Default.Literal literal && type.kind() != Kind.TIMESTAMP) {
-            value = Defaults.ofLiteral(type, literal.text(), literal.quoted());
+            value = Defaults.ofLiteral(type, literal.text(), literal.quoted())
+                    .filter(text -> session.dialect() != Dialect.OCEANBASE || Defaults.oceanBaseKeeps(type, text));
         } else if (given instanceof Default.Bits bits && type.kind() == Kind.BIT) {
             value = Defaults.ofLiteral(type, bits.value().toString(), false);
         }

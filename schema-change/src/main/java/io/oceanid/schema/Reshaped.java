@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.oceanid.schema.ColumnEdit.Place;
 import io.oceanid.types.Column;
+import io.oceanid.types.Dialect;
 import io.oceanid.types.SourceType;
 import io.oceanid.types.TableModel;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,12 +33,15 @@ final class Reshaped {
 
     private final Session session;
     private final TableModel before;
+    private final @Nullable TableModel now;
     private final String charset;
     private final boolean converts;
     private final List<Slot> slots = new ArrayList<>();
     private List<String> key = List.of();
 
-    Reshaped(Session session, TableModel before, String charset, boolean converts) {
+    /** @param now as for {@link Alteration#plan} */
+    Reshaped(Session session, TableModel before, @Nullable TableModel now, String charset, boolean converts) {
+        this.now = now;
         this.session = session;
         this.before = before;
         this.charset = charset;
@@ -127,9 +132,23 @@ final class Reshaped {
         }
         ColumnDefinition definition = new ColumnDefinition(edit.definition(), session);
         boolean nullable = definition.declaredNullable().orElse(true) && !definition.autoIncrement();
-        Column column = new Column(
-                name, definition.type(charset, converts), nullable, definition.generated(), definition.comment());
-        return new Slot(column, old, definition);
+        // OceanBase defines an ALTER's columns before it changes the table's default charset, and MySQL after.
+        boolean oldDefault =
+                session.dialect() == Dialect.OCEANBASE && !before.columns().isEmpty();
+        SourceType type = asDeclared(name, definition.type(oldDefault ? before.charset() : charset, converts));
+        return new Slot(
+                new Column(name, type, nullable, definition.generated(), definition.comment()), old, definition);
+    }
+
+    /** The catalog may be ahead, so its type counts only if OBBinlog would have spelled it as the statement does. */
+    private SourceType asDeclared(String name, SourceType logged) {
+        return Stream.ofNullable(now)
+                .flatMap(table -> table.columns().stream())
+                .filter(column -> column.name().equalsIgnoreCase(name))
+                .map(Column::type)
+                .filter(declared -> TypeChange.obBinlogMisspells(declared, logged))
+                .findFirst()
+                .orElse(logged);
     }
 
     private void place(Slot slot, ColumnEdit edit) {

@@ -1,5 +1,7 @@
 package io.oceanid.schema;
 
+import io.oceanid.types.Dialect;
+import io.oceanid.types.SourceTypes;
 import io.oceanid.types.TableMapping;
 import io.oceanid.types.TableModel;
 import java.util.ArrayList;
@@ -41,10 +43,18 @@ final class TableEdit implements Alteration {
     }
 
     void defaultCharset(String name) {
-        charset = name;
+        String named = SourceTypes.charset(name, session.dialect());
+        if (session.dialect() == Dialect.OCEANBASE && charset != null && !charset.equals(named)) {
+            throw new NotUnderstood("it names two default charsets");
+        }
+        charset = named;
     }
 
     void convertColumns() {
+        if (session.dialect() == Dialect.OCEANBASE) {
+            // There it does not grow a TEXT, and it drops a NOT NULL that another clause of the statement adds.
+            throw new NotUnderstood("it converts the table to another charset");
+        }
         converts = true;
     }
 
@@ -62,10 +72,10 @@ final class TableEdit implements Alteration {
     }
 
     @Override
-    public Plan plan(TableMapping before) {
+    public Plan plan(TableMapping before, @Nullable TableModel now) {
         Reshaped reshaped;
         try {
-            reshaped = reshape(before.model());
+            reshaped = reshape(before.model(), now);
         } catch (RuntimeException e) {
             return new Plan.Rebuild("an ALTER TABLE could not be followed, as " + e.getMessage(), null);
         }
@@ -77,17 +87,17 @@ final class TableEdit implements Alteration {
 
     Optional<TableModel> apply(TableModel before) {
         try {
-            return Optional.of(reshape(before).model());
+            return Optional.of(reshape(before, null).model());
         } catch (RuntimeException e) {
             return Optional.empty();
         }
     }
 
-    private Reshaped reshape(TableModel before) {
+    private Reshaped reshape(TableModel before, @Nullable TableModel now) {
         if (notUnderstood != null) {
             throw notUnderstood;
         }
-        Reshaped reshaped = new Reshaped(session, before, charset == null ? before.charset() : charset, converts);
+        Reshaped reshaped = new Reshaped(session, before, now, charset == null ? before.charset() : charset, converts);
         reshaped.editColumns(columns);
         boolean keyStays = addedKeyOptional && !before.primaryKey().isEmpty() && !dropsKey;
         reshaped.editKey(dropsKey, keyStays ? List.of() : addedKey);

@@ -23,7 +23,23 @@ final class TypeChange {
     private static final Map<Kind, Long> BLOB_BYTES =
             Map.of(Kind.TINYBLOB, 0xffL, Kind.BLOB, 0xffffL, Kind.MEDIUMBLOB, 0xff_ffffL, Kind.LONGBLOB, 0xffff_ffffL);
 
+    private static final int SHORTEST_VARCHAR_LOGGED_AS_TEXT = 16_384;
+
     private TypeChange() {}
+
+    /** Whether OBBinlog, which rewrites DDL for MySQL, turns the one type into the other. */
+    static boolean obBinlogMisspells(SourceType declared, SourceType logged) {
+        return switch (declared.kind()) {
+            case FLOAT, DOUBLE ->
+                logged.equals(
+                        new SourceType(declared.kind(), declared.length(), declared.scale(), false, "", List.of()));
+            case VARCHAR ->
+                declared.length() >= SHORTEST_VARCHAR_LOGGED_AS_TEXT
+                        && TEXT_BYTES.containsKey(logged.kind())
+                        && logged.charset().equals(declared.charset());
+            default -> false;
+        };
+    }
 
     /** Whether every value of one type is the same value in the other, and is written to Doris alike. */
     static boolean keepsValues(SourceType from, SourceType to, Session session) {

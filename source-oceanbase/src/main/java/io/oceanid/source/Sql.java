@@ -28,8 +28,9 @@ public final class Sql {
         return plain ? "'" + text + "'" : "_utf8mb4 " + bytes(text.getBytes(UTF_8));
     }
 
+    /** OceanBase finds nothing for X'' in an IN list. */
     public static String bytes(byte[] bytes) {
-        return "X'" + HexFormat.of().formatHex(bytes) + "'";
+        return bytes.length == 0 ? "''" : "X'" + HexFormat.of().formatHex(bytes) + "'";
     }
 
     /** Every row of a small result, as text; NULL is the empty string. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.CharMatcher;
 import io.oceanid.types.value.Floats;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.LocalDate;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** The Doris text of what a new column holds in the rows that were already there. Empty means "cannot be told". */
 public final class Defaults {
     private static final int MAX_EXPONENT = 400;
+    private static final int FLOAT_DIGITS = 6;
 
     private Defaults() {}
 
@@ -43,6 +45,19 @@ public final class Defaults {
         } catch (NumberFormatException | ArithmeticException | DateTimeParseException unusual) {
             return Optional.empty();
         }
+    }
+
+    /**
+     * Whether OceanBase gives old rows this very value. It keeps a default as text, where a FLOAT has six digits.
+     *
+     * @param value from {@link #ofLiteral}
+     */
+    public static boolean oceanBaseKeeps(SourceType type, String value) {
+        if (type.kind() != SourceType.Kind.FLOAT) {
+            return true;
+        }
+        float exact = Float.parseFloat(value);
+        return new BigDecimal(exact).round(new MathContext(FLOAT_DIGITS)).floatValue() == exact;
     }
 
     /** The value of a NOT NULL column that names no default. */

@@ -12,6 +12,7 @@ public final class SourceTypes {
     private static final List<Kind> TEXTS = List.of(Kind.TINYTEXT, Kind.TEXT, Kind.MEDIUMTEXT, Kind.LONGTEXT);
     private static final List<Kind> BLOBS = List.of(Kind.TINYBLOB, Kind.BLOB, Kind.MEDIUMBLOB, Kind.LONGBLOB);
     private static final int FLOAT_BITS = 24;
+    private static final String REPLACEMENT_CHARACTER = "\uFFFD";
 
     private SourceTypes() {}
 
@@ -26,7 +27,7 @@ public final class SourceTypes {
     public static SourceType of(
             String name, List<String> arguments, boolean unsigned, String charset, Dialect dialect) {
         String type = name.toLowerCase(Locale.ROOT);
-        String encoding = charset(charset);
+        String encoding = charset(charset, dialect);
         if (type.equals("enum") || type.equals("set")) {
             List<String> labels =
                     arguments.stream().map(label -> label(label, encoding)).toList();
@@ -60,7 +61,7 @@ public final class SourceTypes {
             case "timestamp" -> plain(Kind.TIMESTAMP, 0, first);
             case "char", "character" -> string(Kind.CHAR, Kind.BINARY, characters, encoding);
             case "nchar", "national char", "national character" ->
-                string(Kind.CHAR, Kind.BINARY, characters, "utf8mb3");
+                string(Kind.CHAR, Kind.BINARY, characters, charset("utf8", dialect));
             case "varchar", "varcharacter", "char varying", "character varying" ->
                 string(Kind.VARCHAR, Kind.VARBINARY, first, encoding);
             case "nvarchar",
@@ -68,15 +69,17 @@ public final class SourceTypes {
                     "nchar varchar",
                     "nchar varying",
                     "national char varying",
-                    "national character varying" -> string(Kind.VARCHAR, Kind.VARBINARY, first, "utf8mb3");
+                    "national character varying" ->
+                string(Kind.VARCHAR, Kind.VARBINARY, first, charset("utf8", dialect));
             case "binary", "char byte" -> plain(Kind.BINARY, characters, 0);
             case "varbinary" -> plain(Kind.VARBINARY, first, 0);
             case "tinytext" -> lob(0, encoding);
-            case "text" -> lob(lobSize((long) first * Charsets.maxBytes(encoding)), encoding);
+            case "text" -> lob(lobSize((long) first * Charsets.maxBytes(encoding), dialect), encoding);
             case "mediumtext", "long", "long varchar", "long char varying" -> lob(2, encoding);
+            case "string" -> dialect == Dialect.OCEANBASE ? lob(2, encoding) : unknown(type);
             case "longtext" -> lob(3, encoding);
             case "tinyblob" -> plain(Kind.TINYBLOB, 0, 0);
-            case "blob" -> lob(lobSize(first), Charsets.BINARY);
+            case "blob" -> lob(lobSize(first, dialect), Charsets.BINARY);
             case "mediumblob", "long varbinary" -> plain(Kind.MEDIUMBLOB, 0, 0);
             case "longblob" -> plain(Kind.LONGBLOB, 0, 0);
             case "json" -> dialect == Dialect.MARIADB ? lob(3, "utf8mb4") : plain(Kind.JSON, 0, 0);
@@ -103,6 +106,12 @@ public final class SourceTypes {
         return lower.equals("utf8") ? "utf8mb3" : lower;
     }
 
+    /** The charset that a server uses when it is given this name. On OceanBase utf8 is another name for utf8mb4. */
+    public static String charset(String name, Dialect dialect) {
+        String normal = charset(name);
+        return dialect == Dialect.OCEANBASE && normal.equals("utf8mb3") ? "utf8mb4" : normal;
+    }
+
     public static String charsetOfCollation(String collation) {
         String lower = collation.toLowerCase(Locale.ROOT);
         // OceanBase has the one charset whose name holds an underscore.
@@ -118,13 +127,21 @@ public final class SourceTypes {
         return shown.toString();
     }
 
+    /** An ENUM or SET whose every label counts as {@linkplain #mayBeMangled mangled}. */
+    public static SourceType withUnknownLabels(SourceType type) {
+        List<String> marked = type.labels().stream()
+                .map(label -> label + REPLACEMENT_CHARACTER)
+                .toList();
+        return new SourceType(type.kind(), 0, 0, false, type.charset(), marked);
+    }
+
     /** Whether the model may hold something other than the label itself, which then only a SELECT reveals. */
     public static boolean mayBeMangled(String label, String charset) {
         return charset.equals(Charsets.BINARY)
                 ? label.contains("?")
                         || label.contains("\\")
                         || !CharMatcher.ascii().matchesAllOf(label)
-                : label.contains("?") && Charsets.maxBytes(charset) == 4;
+                : label.endsWith(REPLACEMENT_CHARACTER) || (label.contains("?") && Charsets.maxBytes(charset) == 4);
     }
 
     /** Whether values are stored as a large object: TEXT, BLOB, JSON or spatial. */
@@ -151,7 +168,9 @@ public final class SourceTypes {
     }
 
     /** The smallest of the four sizes that holds so many bytes; 0 bytes stands for a bare TEXT or BLOB. */
-    private static int lobSize(long bytes) {
-        return bytes == 0 ? 1 : Math.min(3, (63 - Long.numberOfLeadingZeros(bytes)) / 8);
+    private static int lobSize(long bytes, Dialect dialect) {
+        // Each of OceanBase's sizes counts as one byte larger than MySQL's.
+        long needed = dialect == Dialect.OCEANBASE ? Math.max(1, bytes - 1) : bytes;
+        return bytes == 0 ? 1 : Math.min(3, (63 - Long.numberOfLeadingZeros(needed)) / 8);
     }
 }

@@ -10,7 +10,6 @@ import io.oceanid.doris.Doris;
 import io.oceanid.source.Source;
 import io.oceanid.source.snapshot.KeyBound;
 import io.oceanid.source.snapshot.PlainReader;
-import io.oceanid.source.snapshot.Split;
 import io.oceanid.types.RowKey;
 import io.oceanid.types.TableMapping;
 import java.time.Duration;
@@ -23,11 +22,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /**
  * Compares one source table with its Doris table while both are written, and mends the rows that differ. Each side is
  * paged in its own order and the other probed by key, because neither server's order means anything to the other.
+ *
+ * <p>OceanBase looks for each key of a probe in every partition. So the source is probed only for those of Doris's keys
+ * that its own pages may not have had.
  */
 public final class Comparison {
     private static final int PAGE_ROWS = 5000;
@@ -71,6 +74,7 @@ public final class Comparison {
     private final Map<TableMapping, SourceSide> sharers = new LinkedHashMap<>();
     private final Findings findings;
     private final Set<RowKey> suspects = new LinkedHashSet<>();
+    private final UnmatchedKeys unmatched = new UnmatchedKeys();
     private final long began = System.nanoTime();
     private long rowsRead;
 
@@ -92,8 +96,11 @@ public final class Comparison {
 
     /** Counts the differences that outlast a recheck, mended or not. */
     public TableCheck run() {
-        pageDoris();
+        countDorisKeys();
         pageSource();
+        if (!unmatched.isEmpty()) {
+            findExtraKeys();
+        }
         recheck();
         return findings.result(subject.mapping().model().name());
     }
@@ -106,8 +113,8 @@ public final class Comparison {
     private void pageSource() {
         KeyBound after = null;
         do {
-            Split page = source.pageAfter(after, PAGE_ROWS);
-            Map<RowKey, HashCode> rows = source.rows(page);
+            SourceSide.Page page = source.pageAfter(after, PAGE_ROWS);
+            Map<RowKey, HashCode> rows = page.rows();
             int size = rows.size();
             findings.sourceRows += size;
             heldBySharers(rows.keySet()).forEach((key, sharer) -> {
@@ -120,6 +127,9 @@ public final class Comparison {
             });
             Map<RowKey, HashCode> loaded = doris.rows(rows.keySet());
             rows.forEach((key, values) -> {
+                if (loaded.containsKey(key)) {
+                    unmatched.remove(key);
+                }
                 if (!values.equals(loaded.get(key))) {
                     suspects.add(key);
                 }
@@ -130,19 +140,16 @@ public final class Comparison {
         } while (after != null);
     }
 
-    private void pageDoris() {
+    private void countDorisKeys() {
         long nullKeys = doris.rowsWithNullKeys();
         findings.targetRows += nullKeys;
         findings.count(Kind.EXTRA, nullKeys);
         impossibleKeys(nullKeys);
-        for (List<List<String>> page = doris.keysAfter(List.of(), PAGE_ROWS);
-                !page.isEmpty();
-                page = doris.keysAfter(page.get(page.size() - 1), PAGE_ROWS)) {
+        pageDoris(page -> {
             findings.targetRows += page.size();
-            Set<RowKey> keys = new LinkedHashSet<>();
             for (List<String> texts : page) {
                 Optional<RowKey> key = PlainReader.keyOf(subject.mapping(), texts);
-                key.ifPresent(keys::add);
+                key.ifPresent(unmatched::add);
                 if (key.isEmpty()
                         && sharers.keySet().stream()
                                 .allMatch(sharer ->
@@ -151,9 +158,26 @@ public final class Comparison {
                     impossibleKeys(1);
                 }
             }
+        });
+    }
+
+    private void findExtraKeys() {
+        pageDoris(page -> {
+            Set<RowKey> keys = new LinkedHashSet<>();
+            page.forEach(texts -> PlainReader.keyOf(subject.mapping(), texts)
+                    .filter(unmatched::mayContain)
+                    .ifPresent(keys::add));
             keys.removeAll(source.present(keys));
             keys.removeAll(heldBySharers(keys).keySet());
             suspects.addAll(keys);
+        });
+    }
+
+    private void pageDoris(Consumer<List<List<String>>> pages) {
+        for (List<List<String>> page = doris.keysAfter(List.of(), PAGE_ROWS);
+                !page.isEmpty();
+                page = doris.keysAfter(page.get(page.size() - 1), PAGE_ROWS)) {
+            pages.accept(page);
             pageDone(page.size());
         }
     }

@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a source table for a comparison: pages of rows in its own order, and rows by key. */
 final class SourceSide {
+    private static final int MAX_GROWTH = 4;
+
+    /** @param upTo null for the last page */
+    record Page(Map<RowKey, HashCode> rows, @Nullable KeyBound upTo) {}
+
     private final SnapshotReader splits;
     private final PlainReader rows;
     private final PlainReader keys;
@@ -31,14 +36,16 @@ final class SourceSide {
         this.fingerprint = fingerprint;
     }
 
-    Split pageAfter(@Nullable KeyBound after, int size) {
-        return splits.splitAfter(after, size);
+    /** A bound may have been found minutes ago. If too many rows have come below it since, it is looked for again. */
+    Page pageAfter(@Nullable KeyBound after, int size) {
+        Page page = read(splits.splitAfter(after, size), MAX_GROWTH * size);
+        return page.rows().size() < MAX_GROWTH * size ? page : read(splits.splitAfter(after, size), Integer.MAX_VALUE);
     }
 
-    Map<RowKey, HashCode> rows(Split page) {
+    private Page read(Split split, int limit) {
         Map<RowKey, HashCode> found = new LinkedHashMap<>();
-        rows.read(page, row -> found.put(row.key(), fingerprint.ofSource(row.cells())));
-        return found;
+        rows.read(split, limit, row -> found.put(row.key(), fingerprint.ofSource(row.cells())));
+        return new Page(found, split.upTo());
     }
 
     Map<RowKey, HashCode> rows(Collection<RowKey> wanted) {

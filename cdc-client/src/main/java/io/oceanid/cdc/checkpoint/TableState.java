@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param model the table's shape at its position
  * @param position the table's own position; null when it is the job's
  * @param settling true from the end of a snapshot until the stream has caught up with that moment
- * @param partitions as last seen in the catalog; null when they are due to be learnt anew
+ * @param partitions its {@code KnownPartitions}; null when they are due to be learnt anew
  * @param excluded the present names of excluded columns that were renamed
  * @param lacking columns of the model that Doris has no more, or never got
  * @param partial whether rows were loaded without the lacking columns
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason why the table is rebuilt, skipped or no longer synced
  * @param difference how Doris is known to differ from the source
  * @param question the message the job stays paused with until a person resumes it
- * @param cascades how many unlogged cascades no repair has covered yet
+ * @param cascades how many unlogged cascades, or other changes that may have hidden rows, no repair has covered yet
  * @param hiddenCascades how many of those are only suspected, from DDL, so that nothing tells whether they moved keys
  * @param check null until the present Doris table has been checked
  */

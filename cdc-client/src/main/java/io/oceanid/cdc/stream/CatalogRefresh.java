@@ -28,6 +28,9 @@ public final class CatalogRefresh {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogRefresh.class);
     private static final Duration MIN_PAUSE = Duration.ofMillis(200);
 
+    /** However slow the catalog is, and however much DDL there is, reading it takes a fifth of the time at most. */
+    private static final int PAUSE_PER_READING = 4;
+
     /**
      * @param before the checkpoint as the reading began
      * @param doubtfulTargets tables whose Doris table needs a closer look
@@ -78,8 +81,9 @@ public final class CatalogRefresh {
             requests.drainPermits();
             long began = System.nanoTime();
             boolean scheduled = began - due >= 0;
+            long sourceNanos = 0;
             try {
-                read(scheduled);
+                sourceNanos = read(scheduled);
                 if (scheduled) {
                     due = System.nanoTime() + interval;
                 }
@@ -94,9 +98,7 @@ public final class CatalogRefresh {
                 request();
                 TimeUnit.SECONDS.sleep(5);
             }
-            // A storm of DDL must not keep the source busy with catalog queries.
-            TimeUnit.NANOSECONDS.sleep(
-                    Math.max(MIN_PAUSE.toNanos(), Math.min(interval, 2 * (System.nanoTime() - began))));
+            TimeUnit.NANOSECONDS.sleep(Math.max(MIN_PAUSE.toNanos(), PAUSE_PER_READING * sourceNanos));
         }
     }
 
@@ -129,9 +131,12 @@ public final class CatalogRefresh {
         }
     }
 
-    private void read(boolean checkTargets) {
+    /** Returns how many nanoseconds the source took. */
+    private long read(boolean checkTargets) {
         Checkpoint before = ledger.current();
+        long began = System.nanoTime();
         Map<String, CatalogTable> tables = readCascades();
+        long sourceNanos = System.nanoTime() - began;
         List<String> doubtful = !checkTargets
                 ? List.of()
                 : before.tablesIn(Phase.STREAM).stream()
@@ -146,5 +151,6 @@ public final class CatalogRefresh {
                         : Stream.concat(untaken.doubtfulTargets().stream(), doubtful.stream())
                                 .distinct()
                                 .toList()));
+        return sourceNanos;
     }
 }

@@ -17,37 +17,53 @@ import io.oceanid.schema.Plan;
 import io.oceanid.schema.StatementText;
 import io.oceanid.schema.TableChange;
 import io.oceanid.source.catalog.Catalog;
+import io.oceanid.source.catalog.CatalogTable;
+import io.oceanid.source.catalog.ReplacedRows;
+import io.oceanid.types.Dialect;
 import io.oceanid.types.DorisColumn;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what a statement did to a source table into the table's next state, and intents for Doris. */
 public final class DdlFollower {
     private final Catalog catalog;
+    private final Dialect dialect;
     private final Mappings mappings;
     private final Targets targets;
     private final Remedies remedies;
 
-    public DdlFollower(Catalog catalog, TableServices tables) {
+    public DdlFollower(Catalog catalog, Dialect dialect, TableServices tables) {
+        this.dialect = dialect;
         this.catalog = catalog;
         this.mappings = tables.mappings();
         this.targets = tables.targets();
         this.remedies = tables.remedies();
     }
 
-    void follow(TableDraft table, TableChange change, StatementText statement) {
+    void follow(TableDraft table, TableChange change, StatementText statement, long commitMicros) {
         if (change instanceof TableChange.Altered altered) {
-            alter(table, altered.alteration(), statement);
+            alter(table, altered.alteration(), statement, commitMicros);
         } else if (change instanceof TableChange.Truncated) {
+            ModelCheck.note(
+                    table,
+                    ReplacedRows.afterStatement(
+                            table.partitions, onOceanBase(table), statement.sql(), commitMicros, true));
             remedies.truncate(table);
         } else if (change instanceof TableChange.Dropped || change instanceof TableChange.DatabaseDropped) {
             table.leave(Phase.DROPPED, "it was dropped in the source");
         } else if (change instanceof TableChange.Renamed renamed) {
-            table.leave(Phase.DROPPED, "it was renamed to " + renamed.newDatabase() + "." + renamed.newTable());
+            // OBBinlog strips the databases from a statement, so a move between two reads as no change of name.
+            boolean moved = renamed.newDatabase().equals(renamed.database())
+                    && renamed.newTable().equals(renamed.table());
+            table.leave(
+                    Phase.DROPPED,
+                    moved
+                            ? "it was moved to another database"
+                            : "it was renamed to " + renamed.newDatabase() + "." + renamed.newTable());
         } else if (change instanceof TableChange.Created created) {
             // OBBinlog drops some DDL, DROP DATABASE among it, so a CREATE can be the only sign of a DROP.
             if (!created.ifNotExists()) {
@@ -72,17 +88,20 @@ public final class DdlFollower {
         remedies.rebuild(table, reason, null);
     }
 
-    private void alter(TableDraft table, Alteration alteration, StatementText statement) {
+    private void alter(TableDraft table, Alteration alteration, StatementText statement, long commitMicros) {
         Set<String> excluded = mappings.excluded(table.state());
         alteration.renamedColumns().forEach((before, after) -> {
             if (excluded.contains(before) && !excluded.contains(after)) {
                 table.excluded.add(after);
             }
         });
-        if (statement.sql().toLowerCase(Locale.ROOT).contains("partition")) {
-            table.partitions = null;
-        }
-        Plan plan = alteration.plan(mappings.wanted(table.state(), requireNonNull(table.model)));
+        CatalogTable now = onOceanBase(table);
+        Plan plan = alteration.plan(
+                mappings.wanted(table.state(), requireNonNull(table.model)), now == null ? null : now.model());
+        // A rebuild needs no check, and one that is refused has said that the table differs.
+        boolean oldRowsGo = !(plan instanceof Plan.Alter);
+        ModelCheck.note(
+                table, ReplacedRows.afterStatement(table.partitions, now, statement.sql(), commitMicros, oldRowsGo));
         if (plan instanceof Plan.Alter alter) {
             alter(table, alter);
         } else if (plan instanceof Plan.Rebuild rebuild) {
@@ -90,6 +109,13 @@ public final class DdlFollower {
         } else {
             remedies.truncate(table);
         }
+    }
+
+    /** The table now, where a statement's text does not tell all that it did. Null elsewhere, or if it is gone. */
+    private @Nullable CatalogTable onOceanBase(TableDraft table) {
+        return dialect == Dialect.OCEANBASE
+                ? catalog.tableAfterReplay(table.name).orElse(null)
+                : null;
     }
 
     private void alter(TableDraft table, Plan.Alter plan) {

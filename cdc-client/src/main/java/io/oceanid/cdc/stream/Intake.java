@@ -96,6 +96,7 @@ final class Intake implements BinlogListener {
 
     @Override
     public void statement(StatementText statement, Transaction transaction) {
+        long commitMicros = transaction.commitMicros();
         for (TableChange change : parser.parse(statement)) {
             for (String child : cascadeChanges.follow(change, statement)) {
                 StreamTable table = table(child);
@@ -108,18 +109,20 @@ final class Intake implements BinlogListener {
                 boolean isWrite = change instanceof TableChange.Written;
                 for (StreamTable table : affected(change)) {
                     if (table.needs(transaction) && (!isWrite || written.add(table.name()))) {
-                        pending.add(new Pending(table.name(), draft -> follower.follow(draft, change, statement)));
+                        pending.add(new Pending(
+                                table.name(), draft -> follower.follow(draft, change, statement, commitMicros)));
                     }
                 }
                 if (!isWrite) {
                     catalogChanged.run();
                 }
             }
-            if (change instanceof TableChange.Renamed renamed && scope.isJobDatabase(renamed.newDatabase())) {
-                StreamTable table = table(renamed.newTable());
+            if (change instanceof TableChange.Renamed renamed) {
+                StreamTable table = scope.isJobDatabase(renamed.newDatabase()) ? table(renamed.newTable()) : null;
                 if (table != null && table.needs(transaction)) {
                     pending.add(new Pending(table.name(), follower::replaced));
                 }
+                // OBBinlog strips database names, so any rename may have brought a table into the job's.
                 catalogChanged.run();
             }
         }

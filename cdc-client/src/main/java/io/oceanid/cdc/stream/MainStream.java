@@ -53,7 +53,7 @@ public final class MainStream implements AutoCloseable {
         this.ledger = streams.ledger;
         this.tables = streams.tables;
         this.refresh = refresh;
-        modelCheck = new ModelCheck(ledger, streams.binlog, catalog, tables.remedies(), refresh);
+        modelCheck = new ModelCheck(ledger, streams.binlog, catalog, streams.replacedRows, tables.remedies(), refresh);
         discovery = discovers ? new Discovery(ledger, tables) : null;
     }
 

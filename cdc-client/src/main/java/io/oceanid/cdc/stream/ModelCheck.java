@@ -14,12 +14,15 @@ import io.oceanid.source.binlog.BinlogPosition;
 import io.oceanid.source.binlog.Mark;
 import io.oceanid.source.catalog.Catalog;
 import io.oceanid.source.catalog.CatalogTable;
+import io.oceanid.source.catalog.ReplacedRows;
+import io.oceanid.source.catalog.ReplacedRows.Finding;
+import io.oceanid.source.catalog.ReplacedRows.Kept;
+import io.oceanid.source.catalog.ReplacedRows.Replaced;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -32,35 +35,53 @@ final class ModelCheck {
     private final Ledger ledger;
     private final Binlog binlog;
     private final Catalog catalog;
+    private final ReplacedRows replacedRows;
     private final Remedies remedies;
     private final CatalogRefresh refresh;
     private final Map<String, Suspicion> suspicions = new HashMap<>();
 
-    ModelCheck(Ledger ledger, Binlog binlog, Catalog catalog, Remedies remedies, CatalogRefresh refresh) {
+    ModelCheck(
+            Ledger ledger,
+            Binlog binlog,
+            Catalog catalog,
+            ReplacedRows replacedRows,
+            Remedies remedies,
+            CatalogRefresh refresh) {
         this.ledger = ledger;
         this.binlog = binlog;
         this.catalog = catalog;
+        this.replacedRows = replacedRows;
         this.remedies = remedies;
         this.refresh = refresh;
     }
 
     void compare(CatalogRefresh.Reading reading) {
         Supplier<Mark> mark = Suppliers.memoize(binlog::mark);
-        Map<String, List<String>> partitions = new HashMap<>();
+        Map<String, Kept> learnt = new HashMap<>();
         for (TableState table : ledger.current().tablesIn(Phase.STREAM)) {
             Optional<CatalogTable> seen = Optional.ofNullable(reading.catalog().get(table.name()));
             Suspicion earlier = suspicions.get(table.name());
-            if (difference(table, seen).isEmpty()) {
+            if (compare(table, seen) instanceof Kept kept) {
                 suspicions.remove(table.name());
                 TableState before = reading.before().tables().get(table.name());
-                if (before != null && Objects.equals(before.partitions(), table.partitions())) {
-                    partitions.put(table.name(), seen.orElseThrow().partitions());
+                if (before != null
+                        && Objects.equals(before.partitions(), table.partitions())
+                        && !Objects.equals(kept.partitions(), table.partitions())) {
+                    learnt.put(table.name(), kept);
                 }
             } else if (earlier == null || !same(earlier.seen(), seen)) {
                 suspicions.put(table.name(), new Suspicion(seen, mark.get()));
             }
         }
-        ledger.commit(edit -> partitions.forEach((name, now) -> edit.table(name).partitions = now));
+        ledger.commit(edit -> learnt.forEach((name, kept) -> note(edit.table(name), kept)));
+    }
+
+    /** A doubt is settled as a cascade is, by a check that repairs. */
+    static void note(TableDraft table, Kept kept) {
+        table.partitions = kept.partitions();
+        if (kept.doubtful()) {
+            table.cascades++;
+        }
     }
 
     /** Judges the suspicions that the stream has caught up with. Only at a boundary. */
@@ -106,25 +127,24 @@ final class ModelCheck {
         remedies.rebuild(table, difference, sameShape ? table.model : null);
     }
 
-    private static Optional<String> difference(TableState table, Optional<CatalogTable> source) {
+    private Optional<String> difference(TableState table, Optional<CatalogTable> source) {
+        return compare(table, source) instanceof Replaced replaced ? Optional.of(replaced.reason()) : Optional.empty();
+    }
+
+    private Finding compare(TableState table, Optional<CatalogTable> source) {
         if (source.isEmpty()) {
-            return Optional.of("it is gone from the source, or the job's user may no longer read it");
+            return new Replaced("it is gone from the source, or the job's user may no longer read it");
         }
         if (!requireNonNull(table.model()).sameShape(source.get().model())) {
-            return Optional.of("its columns or key changed in a way that the binlog did not tell");
+            return new Replaced("its columns or key changed in a way that the binlog did not tell");
         }
-        List<String> partitions = table.partitions();
-        if (partitions != null && !Set.copyOf(source.get().partitions()).containsAll(partitions)) {
-            return Optional.of("it lost a partition, and the binlog did not tell");
-        }
-        return Optional.empty();
+        return replacedRows.compare(table.partitions(), source.get());
     }
 
     private static boolean same(Optional<CatalogTable> one, Optional<CatalogTable> other) {
         if (one.isEmpty() || other.isEmpty()) {
             return one.isEmpty() == other.isEmpty();
         }
-        return one.get().model().sameShape(other.get().model())
-                && one.get().partitions().equals(other.get().partitions());
+        return one.get().sameAs(other.get());
     }
 }

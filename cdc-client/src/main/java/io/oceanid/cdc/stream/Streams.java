@@ -10,6 +10,7 @@ import io.oceanid.schema.DdlParser;
 import io.oceanid.source.Source;
 import io.oceanid.source.binlog.Binlog;
 import io.oceanid.source.catalog.Catalog;
+import io.oceanid.source.catalog.ReplacedRows;
 import io.oceanid.types.Dialect;
 
 /** Opens the job's streams. */
@@ -20,6 +21,7 @@ public final class Streams {
     final BatchLoader loader;
     final Workers workers;
     final Tasks tasks;
+    final ReplacedRows replacedRows;
     private final Dialect dialect;
     private final DdlFollower follower;
     private final CatalogRefresh refresh;
@@ -40,7 +42,8 @@ public final class Streams {
         this.workers = workers;
         this.tasks = tasks;
         this.dialect = source.dialect();
-        this.follower = new DdlFollower(new Catalog(source), tables);
+        this.follower = new DdlFollower(new Catalog(source), dialect, tables);
+        this.replacedRows = new ReplacedRows(source);
         this.refresh = refresh;
     }
 

@@ -22,9 +22,7 @@ public record StartPoint(BinlogPosition watermark, Map<String, CatalogTable> tab
         Set<String> changing = new HashSet<>();
         after.forEach((name, table) -> {
             CatalogTable earlier = before.get(name);
-            if (earlier == null
-                    || !earlier.model().sameShape(table.model())
-                    || !earlier.partitions().equals(table.partitions())) {
+            if (earlier == null || !earlier.sameAs(table)) {
                 changing.add(name);
             }
         });

@@ -10,6 +10,7 @@ import io.oceanid.cdc.checkpoint.TableDraft;
 import io.oceanid.cdc.checkpoint.TableState;
 import io.oceanid.doris.DorisTable;
 import io.oceanid.source.catalog.CatalogTable;
+import io.oceanid.source.catalog.KnownPartitions;
 import io.oceanid.types.Column;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.TableModel;
@@ -112,7 +113,7 @@ public final class TableStarter {
             draft.phase = Phase.SNAPSHOT;
             draft.snapshotted = true;
             draft.model = model;
-            draft.partitions = source.partitions();
+            draft.partitions = KnownPartitions.of(source);
             draft.position = point.watermark();
             draft.snapshot = SnapshotProgress.start(point.watermark(), source.estimatedRows());
         });

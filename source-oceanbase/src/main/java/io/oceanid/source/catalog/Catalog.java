@@ -1,7 +1,11 @@
 package io.oceanid.source.catalog;
 
-import com.google.common.primitives.Longs;
+import static java.util.Objects.requireNonNull;
+
+import io.oceanid.source.Probe;
+import io.oceanid.source.SlowQueries;
 import io.oceanid.source.Source;
+import io.oceanid.source.standby.Tenant;
 import io.oceanid.types.Column;
 import io.oceanid.types.Dialect;
 import io.oceanid.types.SourceType;
@@ -10,47 +14,123 @@ import io.oceanid.types.TableMapping;
 import io.oceanid.types.TableModel;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The job's database as the server describes it now, which may be ahead of the binlog. */
+/** The job's database as the server describes it now, which may be ahead of the binlog. Thread-safe. */
 public final class Catalog {
     private static final int ATTEMPTS = 3;
-    private static final String VERSIONED = "SYSTEM VERSIONED";
+
+    /** For more tables than this, the views are read for the whole database. */
+    private static final int MAX_NAMED_TABLES = 200;
 
     private final Source source;
+    private final Predicate<String> synced;
+    private final Tenant tenant;
+    private final boolean oceanBase;
+    private Map<String, CatalogTable> lastReading = Map.of();
 
     public Catalog(Source source) {
-        this.source = source;
+        this(source, table -> true);
     }
 
-    /** Every base table by name, in a number of queries that does not grow with the tables. */
+    /**
+     * @param synced the tables whose rows will be read. On OceanBase the order of columns and their labels take a query
+     *     a table to be sure of, which the others are spared.
+     */
+    public Catalog(Source source, Predicate<String> synced) {
+        this.source = source;
+        this.synced = synced;
+        tenant = new Tenant(Probe.of(source));
+        oceanBase = source.dialect() == Dialect.OCEANBASE;
+    }
+
+    /**
+     * Every base table by name. OceanBase's views can take minutes on a cluster, so there only the list of tables is
+     * read each time, and the rest for the tables that DDL has touched since the last call.
+     */
     public Map<String, CatalogTable> tables() {
-        return lookUp(null);
+        if (!oceanBase) {
+            return lookUp(null, Map.of());
+        }
+        synchronized (this) {
+            lastReading = lookUp(null, lastReading);
+            return new TreeMap<>(lastReading);
+        }
     }
 
     /** Finds a table in any letter case if the server would. */
     public Optional<CatalogTable> table(String name) {
-        return lookUp(name).values().stream().findFirst();
+        return lookUp(Set.of(name), Map.of()).values().stream().findFirst();
     }
 
-    private Map<String, CatalogTable> lookUp(@Nullable String table) {
+    /** As {@link #table}, but surely no older than the binlog, which on an OceanBase standby runs ahead of reads. */
+    public Optional<CatalogTable> tableAfterReplay(String name) {
+        if (oceanBase) {
+            tenant.awaitReplayed();
+        }
+        return table(name);
+    }
+
+    /** The table's subpartitions, or else its partitions, on the server that snapshots are read from. */
+    public static List<String> partitionsWithRows(Source source, TableModel table) {
+        return source
+                .querySnapshot(
+                        "read the partitions of " + table.qualifiedName(),
+                        SlowQueries.allowedIn(connection -> new InformationSchema(
+                                        connection, source.namesIgnoreCase(), table.database(), Set.of(table.name()))
+                                .partitions(false)))
+                .values()
+                .stream()
+                .flatMap(List::stream)
+                .map(InformationSchema.Partition::leaf)
+                .toList();
+    }
+
+    private Map<String, CatalogTable> lookUp(@Nullable Set<String> names, Map<String, CatalogTable> earlier) {
         String database = source.settings().database();
-        return source.query(
-                "read the catalog of database " + database,
-                connection -> read(new InformationSchema(connection, source.namesIgnoreCase(), database, table)));
+        long seen = oceanBase ? tenant.visibleScn() : 0;
+        return source.query("read the catalog of database " + database, SlowQueries.allowedIn(connection -> {
+            InformationSchema schema = new InformationSchema(connection, source.namesIgnoreCase(), database, names);
+            Map<String, CatalogTable> found = new TreeMap<>();
+            Map<String, Listing> changed = new TreeMap<>();
+            Listing.read(schema, source.dialect())
+                    .forEach((name, listing) -> Optional.ofNullable(earlier.get(name))
+                            .flatMap(table -> unchanged(table, listing, seen))
+                            .ifPresentOrElse(table -> found.put(name, table), () -> changed.put(name, listing)));
+            if (!changed.isEmpty()) {
+                boolean few = !found.isEmpty() && changed.size() <= MAX_NAMED_TABLES;
+                found.putAll(describe(few ? schema.scoped(database, changed.keySet()) : schema, changed, seen));
+            }
+            return found;
+        }));
     }
 
-    private Map<String, CatalogTable> read(InformationSchema schema) throws SQLException {
-        var tables = schema.select(
-                "TABLE_TYPE, TABLE_COLLATION, TABLE_ROWS",
-                "TABLES",
-                "AND TABLE_TYPE IN ('BASE TABLE', '" + VERSIONED + "')");
+    /** An earlier reading brought up to date, if no DDL can have come since. */
+    private static Optional<CatalogTable> unchanged(CatalogTable earlier, Listing listing, long seen) {
+        Storage storage = requireNonNull(earlier.storage());
+        if (listing.altered() == 0
+                || listing.altered() != storage.altered()
+                || storage.mayBeAlteredAfter(storage.seen())) {
+            return Optional.empty();
+        }
+        return Optional.of(new CatalogTable(
+                earlier.model(),
+                listing.estimatedRows(),
+                earlier.partitions(),
+                earlier.cascades(),
+                new Storage(storage.created(), storage.altered(), seen)));
+    }
+
+    private Map<String, CatalogTable> describe(InformationSchema schema, Map<String, Listing> tables, long seen)
+            throws SQLException {
         var keys = keys(schema);
         Map<String, List<List<String>>> columns;
         // DDL between two queries could pair columns with another key, or with none.
@@ -65,15 +145,12 @@ public final class Catalog {
                 break;
             }
         }
-        var partitions = schema.select(
-                "PARTITION_NAME, SUBPARTITION_NAME",
-                "PARTITIONS",
-                "AND PARTITION_NAME IS NOT NULL ORDER BY PARTITION_ORDINAL_POSITION, SUBPARTITION_ORDINAL_POSITION");
+        var partitions = schema.partitions(oceanBase);
         ForeignKeys foreignKeys = new ForeignKeys(schema);
         Map<String, CatalogTable> found = new TreeMap<>();
         for (var entry : tables.entrySet()) {
             String name = entry.getKey();
-            List<String> table = entry.getValue().get(0);
+            Listing table = entry.getValue();
             List<List<String>> columnRows = columns.get(name);
             if (columnRows == null) {
                 continue;
@@ -81,40 +158,49 @@ public final class Catalog {
             List<String> key = keys.getOrDefault(name, List.of()).stream()
                     .map(row -> row.get(1))
                     .toList();
-            List<String> parts = partitions.getOrDefault(name, List.of()).stream()
-                    .flatMap(row -> row.stream().skip(1))
-                    .filter(part -> !part.isEmpty())
-                    .distinct()
-                    .toList();
-            TableModel model = new TableModel(
-                    table.get(0),
-                    name,
-                    columns(columnRows, table.get(1)),
-                    key,
-                    SourceTypes.charsetOfCollation(table.get(2)));
-            // OceanBase logs the rows that a cascade changes.
-            List<Cascade> cascades = source.dialect() == Dialect.OCEANBASE
-                    ? List.of()
-                    : foreignKeys.cascadesInto(table.get(0), name, key);
+            List<Column> declared = columns(columnRows, table);
+            if (oceanBase && synced.test(name)) {
+                declared = new OceanBaseColumns(schema.connection(), table.database(), name).corrected(declared);
+            }
+            List<InformationSchema.Partition> parts = partitions.getOrDefault(name, List.of());
             found.put(
                     name,
                     new CatalogTable(
-                            model, Objects.requireNonNullElse(Longs.tryParse(table.get(3)), 0L), parts, cascades));
+                            new TableModel(
+                                    table.database(),
+                                    name,
+                                    declared,
+                                    key,
+                                    SourceTypes.charsetOfCollation(table.collation())),
+                            table.estimatedRows(),
+                            parts.stream()
+                                    .flatMap(part -> part.names().stream())
+                                    .distinct()
+                                    .toList(),
+                            // OceanBase logs the rows that a cascade changes.
+                            oceanBase ? List.of() : foreignKeys.cascadesInto(table.database(), name, key),
+                            oceanBase ? new Storage(creationTimes(parts), table.altered(), seen) : null));
         }
         return found;
+    }
+
+    private static Map<String, Long> creationTimes(List<InformationSchema.Partition> partitions) {
+        Map<String, Long> created = new HashMap<>();
+        partitions.forEach(partition -> created.put(partition.leaf(), partition.created()));
+        return Map.copyOf(created);
     }
 
     private static Map<String, List<List<String>>> keys(InformationSchema schema) throws SQLException {
         return schema.select("COLUMN_NAME", "STATISTICS", "AND INDEX_NAME = 'PRIMARY' ORDER BY SEQ_IN_INDEX");
     }
 
-    private List<Column> columns(List<List<String>> rows, String tableType) {
+    private List<Column> columns(List<List<String>> rows, Listing table) {
         List<Column> columns = new ArrayList<>();
         for (List<String> row : rows) {
             SourceType type = ColumnTypes.parse(row.get(2), row.get(3), source.dialect());
             columns.add(new Column(row.get(1), type, row.get(4).equals("YES"), generated(row.get(5)), row.get(6)));
         }
-        if (tableType.equals(VERSIONED)) {
+        if (table.versioned()) {
             columns.add(new Column("ROW END", TableMapping.ROW_END, false, Column.Generated.STORED, ""));
         }
         return List.copyOf(columns);

@@ -1,5 +1,6 @@
 package io.oceanid.source.catalog;
 
+import com.google.common.base.Splitter;
 import io.oceanid.types.Charsets;
 import io.oceanid.types.Dialect;
 import io.oceanid.types.SourceType;
@@ -10,6 +11,8 @@ import java.util.Locale;
 
 /** Reads information_schema's COLUMN_TYPE. */
 final class ColumnTypes {
+    static final String LABEL_SEPARATOR = "','";
+
     private final String text;
     private int at;
 
@@ -20,10 +23,19 @@ final class ColumnTypes {
     static SourceType parse(String columnType, String charset, Dialect dialect) {
         ColumnTypes reader = new ColumnTypes(columnType);
         String name = reader.until("( ");
-        List<String> arguments = reader.arguments();
+        boolean unescaped = dialect == Dialect.OCEANBASE && columnType.startsWith("('", reader.at);
+        List<String> arguments = unescaped ? reader.unescapedLabels() : reader.arguments();
         boolean unsigned =
                 columnType.substring(reader.at).toLowerCase(Locale.ROOT).contains("unsigned");
         return SourceTypes.of(name, arguments, unsigned, charset.isEmpty() ? Charsets.BINARY : charset, dialect);
+    }
+
+    /** OceanBase prints labels as they are. {@link OceanBaseColumns} looks for one that holds the separator. */
+    private List<String> unescapedLabels() {
+        int start = at + "('".length();
+        int end = text.lastIndexOf("')");
+        at = text.length();
+        return Splitter.on(LABEL_SEPARATOR).splitToList(text.substring(start, end < start ? at : end));
     }
 
     private List<String> arguments() {

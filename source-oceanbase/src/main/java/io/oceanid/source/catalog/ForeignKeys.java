@@ -103,7 +103,7 @@ final class ForeignKeys {
 
     /** A reading of the whole catalog loads a database at a time, and a reading of one table a table at a time. */
     private InformationSchema scope(Table table) {
-        return schema.scoped(table.database(), schema.table() == null ? null : table.name());
+        return schema.scoped(table.database(), schema.tables() == null ? null : Set.of(table.name()));
     }
 
     private List<Key> keysOf(Table table) throws SQLException {

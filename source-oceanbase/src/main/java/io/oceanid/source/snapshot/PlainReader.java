@@ -43,10 +43,11 @@ public final class PlainReader {
         return KeyTexts.keyOf(mapping, dorisTexts);
     }
 
-    public void read(Split split, Consumer<Row> rows) {
+    /** Reads at most so many of a split's rows, in no order. */
+    public void read(Split split, int limit, Consumer<Row> rows) {
         LineWriter writer = table.writer();
         table.stream(
-                table.select(expressions, 0) + table.where(split),
+                table.select(expressions, 0) + table.where(split) + " LIMIT " + limit,
                 expressions.size(),
                 false,
                 (bytes, cells) -> rows.accept(row(writer.rowKey(bytes, cells), bytes, cells)));

@@ -12,6 +12,7 @@ import io.oceanid.types.TableModel;
 import io.oceanid.types.value.LineWriter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -27,8 +28,8 @@ import org.slf4j.LoggerFactory;
 public final class SnapshotReader {
     private static final Logger LOG = LoggerFactory.getLogger(SnapshotReader.class);
 
-    /** The instant is older than undo_retention, or than the table's definition. */
-    private static final Set<Integer> INSTANT_GONE = Set.of(4138, 1412);
+    /** The instant is older than undo_retention, than the table's definition, or than a rename or an exchange. */
+    private static final Set<Integer> INSTANT_GONE = Set.of(4138, 4344, 1412);
 
     /**
      * @param directions A or D for each key column; empty if all ascend
@@ -40,6 +41,7 @@ public final class SnapshotReader {
     private final TableModel model;
     private final TableSql table;
     private final Supplier<Index> index = Suppliers.memoize(this::describeIndex);
+    private final SampledBounds sampled;
     private volatile long asOfScn;
 
     /** @param asOfScn the instant to read at while the server still has it; 0 for current rows */
@@ -47,11 +49,18 @@ public final class SnapshotReader {
         this.source = source;
         model = mapping.model();
         table = new TableSql(source, mapping);
+        sampled = new SampledBounds(source, table, model);
         this.asOfScn = asOfScn;
     }
 
     /** The split of about {@code rows} rows that follows a bound. The table's last split has no upper bound. */
     public Split splitAfter(@Nullable KeyBound after, int rows) {
+        Optional<Split> split =
+                source.dialect() == Dialect.OCEANBASE ? sampled.splitAfter(after, rows) : Optional.empty();
+        return split.orElseGet(() -> exactSplitAfter(after, rows));
+    }
+
+    private Split exactSplitAfter(@Nullable KeyBound after, int rows) {
         String directions = directions(after);
         LineWriter writer = table.writer();
         List<RowKey> found = new ArrayList<>();

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.primitives.Bytes;
+import io.oceanid.source.SlowQueries;
 import io.oceanid.source.Source;
 import io.oceanid.source.Sql;
 import io.oceanid.types.Dialect;
@@ -122,11 +123,23 @@ final class TableSql {
 
     /** @param standby whether {@code snapshot_jdbc_url} may serve it */
     void stream(String sql, int columns, boolean standby, ResultCells.Handler handler) {
-        String what = "read table " + mapping.model().qualifiedName();
-        Source.Work<Boolean> work = connection -> {
+        run(streaming(sql, columns, handler), standby);
+    }
+
+    /** For a query of the snapshot's server that reads much before it sends anything. */
+    void streamSlowly(String sql, int columns, ResultCells.Handler handler) {
+        run(SlowQueries.allowedIn(streaming(sql, columns, handler)), true);
+    }
+
+    private static Source.Work<Boolean> streaming(String sql, int columns, ResultCells.Handler handler) {
+        return connection -> {
             ResultCells.stream(connection, sql, columns, handler);
             return true;
         };
+    }
+
+    private void run(Source.Work<Boolean> work, boolean standby) {
+        String what = "read table " + mapping.model().qualifiedName();
         try {
             if (standby) {
                 source.querySnapshot(what, work);

@@ -89,14 +89,14 @@ public final class Tenant implements TenantViews {
         } else if (!state.get().standby()) {
             return OptionalLong.empty();
         }
-        rules.awaitReadable(state.get().syncScn());
+        awaitVisible(state.get().syncScn());
         return OptionalLong.of(state.get().syncScn());
     }
 
     /** With the role hidden it may be a standby, whose current_scn() trails the clock by as much as its replay does. */
     private OptionalLong catchUpWithClock() {
         long now = probe.clockMicros() * 1000;
-        if (currentScn() != 0 && !Poll.until(WAIT_LIMIT, () -> currentScn() >= now)) {
+        if (!currentScnReaches(now)) {
             throw new Failure(
                     Failure.Kind.SOURCE_UNAVAILABLE,
                     "The source's current_scn() is over " + WAIT_LIMIT.toSeconds()
@@ -109,8 +109,40 @@ public final class Tenant implements TenantViews {
 
     public void awaitReadable(long scn) {
         if (isStandby()) {
-            rules.awaitReadable(scn);
+            awaitVisible(scn);
         }
+    }
+
+    /** A standby's plain reads and its catalog are as of current_scn(), which trails READABLE_SCN by up to a second. */
+    private void awaitVisible(long scn) {
+        rules.awaitReadable(scn);
+        if (!currentScnReaches(scn)) {
+            throw new Failure(
+                    Failure.Kind.SOURCE_UNAVAILABLE,
+                    "The standby's READABLE_SCN has passed " + scn + ", and after " + WAIT_LIMIT.toSeconds()
+                            + " seconds its current_scn() has not. Check the standby's replay, or read from the primary tenant.",
+                    null);
+        }
+    }
+
+    /** A release without the function leaves nothing to wait for. */
+    private boolean currentScnReaches(long scn) {
+        return Poll.until(WAIT_LIMIT, () -> {
+            long current = currentScn();
+            return current == 0 || current >= scn;
+        });
+    }
+
+    /** An SCN that reads see by now, or the clock where none is shown. Never waits. */
+    public long visibleScn() {
+        long scn = currentScn();
+        if (scn == 0) {
+            scn = stateIfShown()
+                    .filter(TenantState::standby)
+                    .map(TenantState::readableScn)
+                    .orElse(0L);
+        }
+        return scn == 0 ? probe.clockMicros() * 1000 : scn;
     }
 
     /** Applies the start-point rules if this is a standby. */

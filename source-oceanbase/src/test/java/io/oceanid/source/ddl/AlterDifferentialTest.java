@@ -4,14 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.io.Resources;
 import io.oceanid.sandbox.source.SharedSources;
 import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
-import io.oceanid.schema.AlterStep;
 import io.oceanid.schema.Alteration;
 import io.oceanid.schema.DdlParser;
 import io.oceanid.schema.Plan;
@@ -20,20 +16,11 @@ import io.oceanid.schema.TableChange;
 import io.oceanid.source.Source;
 import io.oceanid.source.SourceSettings;
 import io.oceanid.source.catalog.Catalog;
-import io.oceanid.source.snapshot.SnapshotReader;
-import io.oceanid.source.snapshot.Split;
-import io.oceanid.types.DorisColumn;
-import io.oceanid.types.DorisType;
-import io.oceanid.types.LineBuffer;
-import io.oceanid.types.RowSink;
 import io.oceanid.types.TableMapping;
 import io.oceanid.types.TableModel;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.Statement;
-import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -116,8 +103,8 @@ class AlterDifferentialTest {
         // MySQL 8's catalog is slow under emulation, so each starting table is looked up once.
         TableMapping before =
                 startingTables.computeIfAbsent(create, key -> TableMapping.of(catalog(), Set.of(), ZoneOffset.UTC));
-        List<Map<String, String>> rows = rows(before);
-        assertSame(
+        TableBefore start = new TableBefore(source, before);
+        TableBefore.assertSame(
                 ((TableChange.Created) parse(create, ""))
                         .creation()
                         .model("utf8mb4")
@@ -132,33 +119,14 @@ class AlterDifferentialTest {
         TableModel after = catalog();
 
         assertThat(summary(plan)).as("%s", plan).isEqualTo(alter.plan());
-        if (plan instanceof Plan.Alter inPlace) {
-            assertSame(inPlace.after(), after);
-            inPlace.steps().forEach(step -> rows.forEach(row -> apply(step, row)));
-            assertThat(rows).containsExactlyInAnyOrderElementsOf(rows(before.withModel(after)));
-        } else if (plan instanceof Plan.Rebuild rebuild) {
+        if (plan instanceof Plan.Rebuild rebuild) {
             assertThat(rebuild.after()).as(rebuild.reason()).isNotNull();
-            assertSame(rebuild.after(), after);
-        } else {
-            assertThat(rows(before)).isEmpty();
         }
+        start.assertLeadsTo(plan, after);
         alteration
                 .undo(after)
                 .ifPresent(undone ->
                         assertThat(undone.columns()).isEqualTo(before.model().columns()));
-    }
-
-    private static void assertSame(TableModel derived, TableModel catalog) {
-        assertThat(derived.sameShape(catalog))
-                .as("%s%nis%n%s", derived, catalog)
-                .isTrue();
-        assertThat(derived.charset()).isEqualTo(catalog.charset());
-        for (int i = 0; i < derived.columns().size(); i++) {
-            // A column wrongly taken for NOT NULL would let a later loss of its NULLs pass.
-            assertThat(derived.columns().get(i).nullable()
-                            || !catalog.columns().get(i).nullable())
-                    .isTrue();
-        }
     }
 
     private static String summary(Plan plan) {
@@ -170,38 +138,6 @@ class AlterDifferentialTest {
         return plan instanceof Plan.Truncate ? "truncate" : "rebuild";
     }
 
-    private static void apply(AlterStep step, Map<String, String> row) {
-        String from = step.name().toLowerCase(Locale.ROOT);
-        String to = step.column().name().toLowerCase(Locale.ROOT);
-        DorisType type = step.column().type();
-        assertThat(row.containsKey(from)).isEqualTo(step.action() != AlterStep.Action.ADD);
-        String old = row.remove(from);
-        assertThat(row).doesNotContainKey(to);
-        switch (step.action()) {
-            case ADD -> row.put(to, comparable(step.column().defaultValue(), type));
-            case RENAME -> row.put(to, old);
-            case MODIFY -> row.put(to, comparable(old, type));
-            case DROP -> {}
-        }
-    }
-
-    /** One spelling for each value that a Doris column of the type can hold. */
-    private static String comparable(String text, DorisType type) {
-        if (text == null) {
-            return null;
-        }
-        return switch (type.kind()) {
-            case BOOLEAN -> text.replace("true", "1").replace("false", "0");
-            case DECIMAL -> new BigDecimal(text).stripTrailingZeros().toPlainString();
-            case FLOAT -> Double.toString(Float.parseFloat(text));
-            case DOUBLE -> Double.toString(Double.parseDouble(text));
-            case DATETIME ->
-                LocalDateTime.parse(text.length() == 10 ? text + "T00:00" : text.replace(' ', 'T'))
-                        .toString();
-            default -> text;
-        };
-    }
-
     private TableChange parse(String text, String mode) {
         long bits = mode.isEmpty() ? 0 : 1L << MODE_BITS.get(mode);
         List<TableChange> changes = new DdlParser(source.dialect()).parse(new StatementText(DATABASE, text, bits));
@@ -211,52 +147,6 @@ class AlterDifferentialTest {
 
     private TableModel catalog() {
         return new Catalog(source).table("t").orElseThrow().model();
-    }
-
-    private List<Map<String, String>> rows(TableMapping mapping) {
-        List<Map<String, String>> rows = new ArrayList<>();
-        LineBuffer buffer = new LineBuffer(256);
-        new SnapshotReader(source, mapping, 0).read(new Split(null, null), new RowSink() {
-            @Override
-            public LineBuffer buffer() {
-                return buffer;
-            }
-
-            @Override
-            public void upsert(int start, int keyEnd) {
-                rows.add(row(new String(buffer.array(), start, buffer.size() - start, UTF_8) + "}", mapping));
-            }
-
-            @Override
-            public void delete(int start) {
-                throw new AssertionError();
-            }
-
-            @Override
-            public void reread(int start) {
-                throw new AssertionError();
-            }
-
-            @Override
-            public void dateNulled() {}
-        });
-        return rows;
-    }
-
-    private static Map<String, String> row(String line, TableMapping mapping) {
-        Map<String, String> row = new HashMap<>();
-        try (JsonParser json = new JsonFactory().createParser(line)) {
-            json.nextToken();
-            for (DorisColumn column : mapping.dorisColumns()) {
-                String name = json.nextFieldName().toLowerCase(Locale.ROOT);
-                row.put(
-                        name,
-                        comparable(json.nextToken() == JsonToken.VALUE_NULL ? null : json.getText(), column.type()));
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return row;
     }
 
     private static List<Case> cases() throws IOException {

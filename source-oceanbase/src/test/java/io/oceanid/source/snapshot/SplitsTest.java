@@ -86,6 +86,10 @@ class SplitsTest {
     void everyKindOfKeySplitsEvenlyAndIsFoundAgain(SourceFlavour flavour) throws Exception {
         try (Scratch scratch = new Scratch(flavour).inZone("Asia/Shanghai")) {
             for (List<String> key : KEYS) {
+                if (flavour == SourceFlavour.OCEANBASE && key.get(0).matches(".*(k\\(3\\)|DESC).*")) {
+                    // Its primary keys take neither a prefix nor a direction.
+                    continue;
+                }
                 scratch.run(
                         "DROP TABLE IF EXISTS t",
                         "CREATE TABLE t (" + key.get(0) + ")",
@@ -195,7 +199,7 @@ class SplitsTest {
                     .satisfies(row -> assertThat(row.cells()).containsExactly("8".getBytes(UTF_8)));
 
             rows.clear();
-            reader.read(new Split(null, null), rows::add);
+            reader.read(new Split(null, null), 100, rows::add);
             assertThat(rows)
                     .map(PlainReader.Row::key)
                     .containsExactlyInAnyOrderElementsOf(

@@ -1,0 +1,154 @@
+package io.oceanid.source.catalog;
+
+import io.oceanid.source.Source;
+import io.oceanid.source.Sql;
+import io.oceanid.types.TableModel;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells from the catalog whether a table lost or gained rows wholesale, with no event. Thread-safe.
+ *
+ * <p>On OceanBase, INSERT OVERWRITE, a full direct load and EXCHANGE PARTITION each put new storage under a table or a
+ * partition, which shows in its creation time. The plain table of an exchange is the exception: there only the time of
+ * the last DDL moves, as it does for a new trigger. But after an exchange the table can no longer be read as of an
+ * earlier instant. None of this takes more than SELECT on the table.
+ */
+public final class ReplacedRows {
+    /** The table's rows as of the instant are discarded, or belong to another definition. */
+    private static final Set<Integer> OTHER_ROWS = Set.of(4344, 1412);
+
+    /** An older instant may be gone only because it is past undo_retention, which is 30 minutes by default. */
+    private static final long RECENT = Duration.ofMinutes(10).toNanos();
+
+    private static final Pattern ADDS_PARTITION = Pattern.compile("\\badd\\s+partition\\b");
+    private static final String REPLACED =
+            "its rows were replaced with no event, as by a direct load, INSERT OVERWRITE or EXCHANGE PARTITION";
+
+    /** What the catalog says of a table's rows. */
+    public sealed interface Finding {}
+
+    /** @param reason a clause, for a rebuild */
+    public record Replaced(String reason) implements Finding {}
+
+    /**
+     * @param partitions the {@link KnownPartitions} to store; null if the next reading of the catalog is to be trusted
+     * @param doubtful whether a replacement could have hidden behind something harmless, so that only a check can tell
+     */
+    public record Kept(@Nullable List<String> partitions, boolean doubtful) implements Finding {}
+
+    private final Source source;
+
+    /** By table, a later instant than the stored one at which all was well. Storing it each minute would cost too much. */
+    private final Map<String, Long> lastKept = new ConcurrentHashMap<>();
+
+    public ReplacedRows(Source source) {
+        this.source = source;
+    }
+
+    /** The catalog runs ahead of the stream, so a statement that the job has yet to read may explain a replacement. */
+    public Finding compare(@Nullable List<String> stored, CatalogTable table) {
+        KnownPartitions now = KnownPartitions.from(table);
+        if (stored == null) {
+            return new Kept(now.texts(), false);
+        }
+        KnownPartitions known = KnownPartitions.parse(stored);
+        for (var partition : known.created.entrySet()) {
+            Long created = now.created.get(partition.getKey());
+            if (created == null && !partition.getKey().equals(Storage.WHOLE_TABLE)) {
+                return new Replaced("it lost a partition, and the binlog did not tell");
+            } else if (partition.getValue() != 0 && !partition.getValue().equals(created)) {
+                return new Replaced(REPLACED);
+            }
+        }
+        Storage storage = table.storage();
+        if (storage == null || known.since == 0) {
+            return new Kept(now.texts(), false);
+        }
+        String name = table.model().name();
+        long since = Math.max(known.since, lastKept.getOrDefault(name, 0L));
+        int error = 0;
+        if (table.partitions().isEmpty() && since < storage.seen() && storage.mayBeAlteredAfter(since)) {
+            error = readAsOf(table.model(), since);
+            if (OTHER_ROWS.contains(error) && storage.seen() - since < RECENT) {
+                return new Replaced(REPLACED);
+            }
+        } else {
+            now.since = known.since;
+            lastKept.merge(name, storage.seen(), Math::max);
+        }
+        return new Kept(now.texts(), error != 0);
+    }
+
+    /**
+     * Accounts for the storage that an ALTER TABLE or a TRUNCATE in the binlog has made.
+     *
+     * @param table the table now; null if it is gone, and may be for a source that is not OceanBase
+     * @param empties whether Doris loses its rows anyway, so that none from before the statement can be in doubt
+     */
+    public static Kept afterStatement(
+            @Nullable List<String> stored,
+            @Nullable CatalogTable table,
+            String statement,
+            long commitMicros,
+            boolean empties) {
+        String sql = statement.toLowerCase(Locale.ROOT);
+        boolean aboutPartitions = sql.contains("partition");
+        if (stored == null || table == null || table.storage() == null) {
+            return new Kept(aboutPartitions ? null : stored, false);
+        }
+        // The binlog cuts a commit's nanoseconds off, so this is the first instant that surely follows it.
+        long committed = (commitMicros + 1) * 1000;
+        KnownPartitions known = KnownPartitions.parse(stored);
+        Map<String, Long> now = KnownPartitions.from(table).created;
+        List<String> named = table.partitions().stream()
+                .filter(name -> aboutPartitions && sql.contains(name.toLowerCase(Locale.ROOT)))
+                .toList();
+        boolean rewritten = aboutPartitions
+                && !ADDS_PARTITION.matcher(sql).find()
+                && known.created.keySet().retainAll(now.keySet());
+        for (var partition : now.entrySet()) {
+            String name = partition.getKey();
+            long created = partition.getValue();
+            if (created < committed) {
+                Long before = known.created.put(name, created);
+                rewritten |= before != null && before != 0 && before != created;
+            } else if (named.stream().anyMatch(name::startsWith)) {
+                // The partition that this statement made, or one of its subpartitions, has been replaced already.
+                known.created.put(name, committed - 1);
+            }
+        }
+        if (rewritten || empties) {
+            known.since = Math.max(known.since, committed);
+        }
+        return new Kept(known.texts(), rewritten && !empties);
+    }
+
+    /** The server's error number; 0 if the read succeeds. */
+    private int readAsOf(TableModel table, long scn) {
+        String what = "read table " + table.qualifiedName();
+        return source.query(what, connection -> {
+            try {
+                Sql.rows(
+                        connection,
+                        "SELECT 1 FROM " + Sql.table(table.database(), table.name()) + " AS OF SNAPSHOT " + scn
+                                + " LIMIT 1");
+                return 0;
+            } catch (SQLException e) {
+                if (e.getErrorCode() == 0
+                        || (!OTHER_ROWS.contains(e.getErrorCode())
+                                && source.failure(what, e).retryable())) {
+                    throw e;
+                }
+                return e.getErrorCode();
+            }
+        });
+    }
+}
