@@ -2,6 +2,7 @@ package io.oceanid.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
+import io.oceanid.benchmark.measure.Partitions;
 import io.oceanid.benchmark.measure.Rereads;
 import io.oceanid.benchmark.contender.Contenders;
 import io.oceanid.benchmark.data.Dataset;
@@ -75,6 +76,11 @@ final class Schedule implements AutoCloseable {
                             name);
                 case CHECK ->
                     report.add(Map.of("equal_rows", (double) OutputCheck.run(contenders, prepare(workload), CHECK_ROWS)), name);
+                case PARTITIONS -> {
+                    close();
+                    Partitions.measure(
+                            options.work(), options.rows(), options.runs(), (key, figures) -> report.add(figures, name, key));
+                }
                 case REREADS -> {
                     close();
                     Rereads.measure(options.work().resolve(name), (int) (options.rows() / 10), options.runs())

@@ -21,7 +21,8 @@ enum Workload {
     LATENCY_BUSY(Kind.LATENCY, Recipe.MIXED, false),
     LATENCY_QUIET(Kind.LATENCY, Recipe.MIXED, false),
     CHECK(Kind.CHECK, Recipe.MIXED, true),
-    REREADS(Kind.REREADS, Recipe.MIXED, false);
+    REREADS(Kind.REREADS, Recipe.MIXED, false),
+    PARTITIONS(Kind.PARTITIONS, Recipe.MIXED, true);
 
     enum Kind {
         THROUGHPUT,
@@ -29,7 +30,8 @@ enum Workload {
         ENCODERS,
         LATENCY,
         CHECK,
-        REREADS
+        REREADS,
+        PARTITIONS
     }
 
     final Kind kind;
@@ -44,7 +46,7 @@ enum Workload {
 
     /** Whether it writes to the source as it runs, and so cannot use generated data that is kept. */
     boolean live() {
-        return kind == Kind.LATENCY || kind == Kind.CHECK || kind == Kind.REREADS;
+        return kind == Kind.LATENCY || kind == Kind.CHECK || kind == Kind.REREADS || kind == Kind.PARTITIONS;
     }
 
     /** Those named by a word: their own name, its first words, or their kind. No words name all. */
