@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -48,6 +49,7 @@ final class ChangeLog {
     private final AtomicInteger lastShape = new AtomicInteger();
     private final Map<Integer, Shape> shapes = new ConcurrentHashMap<>();
     private final Map<TableName, ComparedTable> compared = new HashMap<>();
+    private final Map<TableName, Map<String, Long>> columnScns = new ConcurrentHashMap<>();
     private volatile long lastId;
 
     ChangeLog(Upstream root) throws IOException {
@@ -64,18 +66,27 @@ final class ChangeLog {
         return lastId;
     }
 
+    /** Whether the table has a column of this name that it did not have at that SCN. */
+    boolean addedAfter(TableName table, String lowerCaseColumn, long scn) {
+        return columnScns.getOrDefault(table, Map.of()).getOrDefault(lowerCaseColumn, 0L) > scn;
+    }
+
     /**
      * Starts logging a table, if there is one of this name. Nobody may write to it meanwhile.
      *
+     * @param ddlScn when its columns last changed
      * @param withRows whether the rows that it holds are logged, as inserts
      */
-    void attach(Upstream root, TableName table, boolean withRows) throws IOException {
+    void attach(Upstream root, TableName table, long ddlScn, boolean withRows) throws IOException {
         try {
             root.query("USE " + Sql.name(table.database()));
             Shape shape = Shape.read(root, table, characterSizes);
             int id = lastShape.incrementAndGet();
             shapes.put(id, shape);
-            if (shape.columns().stream().anyMatch(column -> column.codec().defeatsTriggers())) {
+            columnScns.compute(table, (name, old) -> shape.columns().stream()
+                    .map(column -> column.name().toLowerCase(Locale.ROOT))
+                    .collect(Collectors.toMap(column -> column, column -> old == null ? 0 : old.getOrDefault(column, ddlScn))));
+            if (!shape.takesTriggers()) {
                 ComparedTable rows = new ComparedTable(shape);
                 rows.changes(root);
                 synchronized (this) {

@@ -99,8 +99,7 @@ record ColumnCodec(int code, int metadata, int metadataWidth, String print, Enco
         return (code == BLOB || code == JSON || code == GEOMETRY) && text.length() / 2 > IN_ROW_LIMIT;
     }
 
-    /** The engine runs no trigger on a table with such a column. */
-    boolean defeatsTriggers() {
+    boolean isGeometry() {
         return code == GEOMETRY;
     }
 

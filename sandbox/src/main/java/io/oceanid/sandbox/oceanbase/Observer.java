@@ -113,15 +113,15 @@ final class Observer implements Closeable {
                     converter.log.detach(root, table);
                 }
             }
-            boolean created = false;
+            Optional<Long> scn = Optional.empty();
             try {
                 Outcome outcome = committed(root, write, statement);
-                created = outcome.scn().isPresent() && write.kind() != Write.Kind.INDEX;
+                scn = outcome.scn();
                 return noted(outcome.last());
             } finally {
-                if (untriggered || created) {
+                if (untriggered || (scn.isPresent() && write.kind() != Write.Kind.INDEX)) {
                     for (TableName table : write.tables()) {
-                        converter.log.attach(root, table, write.kind() == Write.Kind.CREATE_FILLED);
+                        converter.log.attach(root, table, scn.orElse(0L), write.kind() == Write.Kind.CREATE_FILLED);
                     }
                 }
             }

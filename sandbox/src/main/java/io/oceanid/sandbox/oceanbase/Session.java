@@ -48,12 +48,14 @@ final class Session {
     static void serve(Tenant tenant, boolean proxy, PacketChannel client, Runnable loggedIn) throws IOException {
         try (Upstream server = tenant.standIn().engine().connect()) {
             Session session = new Session(tenant, proxy, client, server);
-            try (Observer unused = session.observer) {
+            try {
                 session.login();
                 loggedIn.run();
                 for (byte[] command = client.read(); Command.of(command) != Command.QUIT; command = client.read()) {
                     session.answer(command);
                 }
+            } finally {
+                session.observer.close();
             }
         }
     }

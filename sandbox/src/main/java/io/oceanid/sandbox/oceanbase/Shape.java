@@ -36,6 +36,17 @@ record Shape(TableName table, List<Column> columns) {
         return new Shape(table, columns);
     }
 
+    /**
+     * The engine rewrites a trigger's text and loses the quotes of names there, so that NEW.`a-b` is a subtraction. It
+     * also runs no trigger on a table with a geometry column.
+     */
+    boolean takesTriggers() {
+        return !(table.database() + table.table()).contains("`")
+                && columns.stream()
+                        .allMatch(column -> column.name().matches("[\\p{L}\\d_$]+")
+                                && !column.codec().isGeometry());
+    }
+
     /** The SQL for the image of a row, such as a trigger's NEW. */
     String image(String row) {
         return columns.stream()

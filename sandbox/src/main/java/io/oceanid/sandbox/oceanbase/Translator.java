@@ -90,11 +90,23 @@ final class Translator {
         if (derived.isPresent()) {
             boolean aliased = sql.at(end).isName() && !sql.at(end).is(AFTER_TABLE);
             sql.replace(at, end, derived.get() + (aliased ? "" : " " + name.text()));
-        } else if (replay.isPresent() && !TableName.at(sql, at, observer.database()).isSystem()) {
-            int afterPartitions = sql.has(end, "PARTITION") ? sql.after(end + 1) : end;
-            if (!sql.has(afterPartitions, "AS", "OF")) {
-                sql.replace(afterPartitions, afterPartitions, "AS OF SNAPSHOT " + replay.get().plainScn() + " ");
+        } else if (replay.isPresent()) {
+            readInThePast(sql, at, sql.has(end, "PARTITION") ? sql.after(end + 1) : end, replay.get().plainScn());
+        }
+    }
+
+    /** Makes the table named between the two indexes look as it does on a standby. */
+    private void readInThePast(Sql sql, int at, int end, long scn) throws IOException {
+        TableName table = TableName.at(sql, at, observer.database());
+        if (table.isSystem() || sql.has(end, "AS", "OF")) {
+            return;
+        }
+        // AS OF SNAPSHOT would show old rows under today's columns.
+        for (int i = 0; i < sql.size(); i++) {
+            if (sql.at(i).isName() && tenant.standIn().converter().log.addedAfter(table, sql.at(i).lower(), scn)) {
+                throw new ServerError(1054, "42S22", "Unknown column '" + sql.at(i).value() + "' in 'field list'");
             }
         }
+        sql.replace(end, end, "AS OF SNAPSHOT " + scn + " ");
     }
 }

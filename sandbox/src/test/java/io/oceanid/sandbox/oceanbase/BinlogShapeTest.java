@@ -188,6 +188,13 @@ class BinlogShapeTest extends OnSharedEngine {
     }
 
     @Test
+    void logsColumnsWhoseNamesNeedQuotes() throws IOException {
+        probe.run("CREATE TABLE t (id TINYINT PRIMARY KEY, `a-b` TINYINT)", "CREATE TABLE `u``v` (id TINYINT PRIMARY KEY)");
+        assertThat(rows("INSERT INTO t VALUES (1, 7)")).containsExactly("30:fc0107");
+        assertThat(rows("INSERT INTO `u``v` VALUES (2)")).containsExactly("30:fe02");
+    }
+
+    @Test
     void losesNoRowThatIsWrittenBesideDdl() throws Exception {
         probe.run("CREATE TABLE t (id INT PRIMARY KEY AUTO_INCREMENT)");
         List<String> start = probe.settledStatus();

@@ -50,6 +50,8 @@ class StandbyTest {
             assertThat(standby.number("SELECT SYNC_SCN FROM oceanbase.DBA_OB_TENANTS"))
                     .isGreaterThan(scn);
             assertThat(standby.rows("SELECT * FROM d.t")).isEmpty();
+            primary.run("ALTER TABLE d.t ADD late INT");
+            assertFails(1054, "late", () -> standby.run("SELECT late FROM d.t"));
             assertFails(4344, "Invalid timestamp", () -> standby.run("SELECT * FROM d.t AS OF SNAPSHOT " + scn));
             assertFails(4688, "read only", () -> standby.run("INSERT INTO d.t VALUES (2)"));
 
@@ -60,8 +62,8 @@ class StandbyTest {
             assertThat(standby.rows("SELECT * FROM d.t")).hasSize(1);
             assertThat(standby.number("SELECT READABLE_SCN - current_scn() FROM oceanbase.DBA_OB_TENANTS"))
                     .isGreaterThan(Duration.ofMillis(900).toNanos());
-            assertThat(standby.value("SELECT @@gtid_executed") + "-2")
-                    .isEqualTo(primary.settledStatus().get(4));
+            assertThat(standby.value("SELECT @@gtid_executed"))
+                    .isEqualTo(primary.settledStatus().get(4).replace(":1-3", ":1-2"));
 
             assertThat(standby.rows("SELECT * FROM oceanbase.DBA_OB_RESTORE_HISTORY"))
                     .isEmpty();
