@@ -23,7 +23,8 @@ final class Shop {
             "CREATE TABLE orders (id BIGINT PRIMARY KEY, user_id INT NOT NULL, total DECIMAL(10,2), state ENUM('open', 'paid', 'sent'), placed DATETIME(3))",
             "INSERT INTO users SELECT n, CONCAT('user', n), ELT(1 + n % 4, '杭州', 'São Paulo', 'Nairobi', 'Tromsø'), '2024-01-01' + INTERVAL n DAY FROM "
                     + numbers(2),
-            "INSERT " + DIRECT_LOAD + " INTO orders SELECT n, 1 + n % 100, n % 9973 / 100, 1 + n % 3, '2025-01-01' + INTERVAL n MINUTE FROM "
+            "INSERT " + DIRECT_LOAD
+                    + " INTO orders SELECT n, 1 + n % 100, n % 9973 / 100, 1 + n % 3, '2025-01-01' + INTERVAL n MINUTE FROM "
                     + numbers(5));
 
     static final List<String> CHANGES = List.of(

@@ -83,9 +83,12 @@ final class ChangeLog {
             Shape shape = Shape.read(root, table, characterSizes);
             int id = lastShape.incrementAndGet();
             shapes.put(id, shape);
-            columnScns.compute(table, (name, old) -> shape.columns().stream()
-                    .map(column -> column.name().toLowerCase(Locale.ROOT))
-                    .collect(Collectors.toMap(column -> column, column -> old == null ? 0 : old.getOrDefault(column, ddlScn))));
+            columnScns.compute(
+                    table,
+                    (name, old) -> shape.columns().stream()
+                            .map(column -> column.name().toLowerCase(Locale.ROOT))
+                            .collect(Collectors.toMap(
+                                    column -> column, column -> old == null ? 0 : old.getOrDefault(column, ddlScn))));
             if (!shape.takesTriggers()) {
                 ComparedTable rows = new ComparedTable(shape);
                 rows.changes(root);
@@ -105,7 +108,8 @@ final class ChangeLog {
                 }
             }
             if (withRows) {
-                root.query(APPEND + "SELECT " + id + ", NULL, " + shape.image("t") + ", NULL FROM " + table.quoted() + " t");
+                root.query(APPEND + "SELECT " + id + ", NULL, " + shape.image("t") + ", NULL FROM " + table.quoted()
+                        + " t");
             }
         } catch (ServerError e) {
             requireNoTable(e);
@@ -145,12 +149,13 @@ final class ChangeLog {
     /** What was committed after one SCN and up to another, in the order of writing. A compared table can be ahead. */
     synchronized List<Change> read(Upstream root, Writers.Written written, long after, long upTo) throws IOException {
         List<Change> changes = new ArrayList<>();
-        String query = "SELECT id, ora_rowscn, shape, old_image, new_image, ignoring FROM " + LOG + " WHERE id > " + written.afterId()
-                + " AND ora_rowscn > " + after + " AND ora_rowscn <= " + upTo + " ORDER BY id";
+        String query = "SELECT id, ora_rowscn, shape, old_image, new_image, ignoring FROM " + LOG + " WHERE id > "
+                + written.afterId() + " AND ora_rowscn > " + after + " AND ora_rowscn <= " + upTo + " ORDER BY id";
         for (List<@Nullable String> row : root.query(query).rows()) {
             lastId = Math.max(lastId, Long.parseLong(requireNonNull(row.get(0))));
             Shape shape = requireNonNull(shapes.get(Integer.valueOf(requireNonNull(row.get(2)))));
-            changes.add(new Change(Long.parseLong(requireNonNull(row.get(1))), shape, row.get(3), row.get(4), "1".equals(row.get(5))));
+            changes.add(new Change(
+                    Long.parseLong(requireNonNull(row.get(1))), shape, row.get(3), row.get(4), "1".equals(row.get(5))));
         }
         removeIgnored(root, changes);
         for (TableName table : List.copyOf(compared.keySet())) {
@@ -174,7 +179,8 @@ final class ChangeLog {
         // Two equal changes can have different fates.
         Set<Change> ignored = Sets.newIdentityHashSet();
         for (List<Change> commit : changes.stream()
-                .collect(Collectors.groupingBy(change -> List.of(change.scn(), change.shape().table())))
+                .collect(Collectors.groupingBy(
+                        change -> List.of(change.scn(), change.shape().table())))
                 .values()) {
             if (commit.stream().anyMatch(Change::ignoring)) {
                 try {
@@ -194,7 +200,8 @@ final class ChangeLog {
     }
 
     private static String trigger(TableName table, String event) {
-        long hash = Hashing.farmHashFingerprint64().hashString(table.table(), UTF_8).asLong();
+        long hash =
+                Hashing.farmHashFingerprint64().hashString(table.table(), UTF_8).asLong();
         return "__binlog_" + event + "_" + Long.toHexString(hash);
     }
 }

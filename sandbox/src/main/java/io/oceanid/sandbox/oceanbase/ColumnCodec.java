@@ -51,17 +51,23 @@ record ColumnCodec(int code, int metadata, int metadataWidth, String print, Enco
             case "double" -> floatingPoint(true);
             case "decimal" ->
                 new ColumnCodec(
-                        DECIMAL, size | scale << 8, 2, TEXT, (text, row) -> row.bytes(Packed.decimal(text, size, scale)));
+                        DECIMAL,
+                        size | (scale << 8),
+                        2,
+                        TEXT,
+                        (text, row) -> row.bytes(Packed.decimal(text, size, scale)));
             case "bit" ->
                 new ColumnCodec(
                         BIT,
-                        size % 8 | size / 8 << 8,
+                        (size % 8) | ((size / 8) << 8),
                         2,
                         NUMBER,
                         (text, row) -> row.bytes(Packed.bigEndian(Long.parseUnsignedLong(text), (size + 7) / 8)));
-            case "year" -> new ColumnCodec(13, 0, 0, TEXT, (text, row) -> row.int1(Math.max(0, Integer.parseInt(text) - 1900)));
+            case "year" ->
+                new ColumnCodec(13, 0, 0, TEXT, (text, row) -> row.int1(Math.max(0, Integer.parseInt(text) - 1900)));
             case "date" -> new ColumnCodec(10, 0, 0, TEXT, (text, row) -> row.integer(Packed.date(text), 3));
-            case "datetime" -> new ColumnCodec(18, size, 1, TEXT, (text, row) -> row.bytes(Packed.datetime(text, size)));
+            case "datetime" ->
+                new ColumnCodec(18, size, 1, TEXT, (text, row) -> row.bytes(Packed.datetime(text, size)));
             case "time" -> new ColumnCodec(19, size, 1, TEXT, (text, row) -> row.bytes(Packed.time(text, size)));
             case "timestamp" ->
                 new ColumnCodec(
@@ -74,17 +80,26 @@ record ColumnCodec(int code, int metadata, int metadataWidth, String print, Enco
             case "char" -> fixedLength(size * bytesPerCharacter, "HEX(RTRIM(?))");
             case "binary" -> fixedLength(size, HEX);
             case "varchar", "varbinary" ->
-                new ColumnCodec(VARCHAR, size * bytesPerCharacter, 2, HEX, bytes(size * bytesPerCharacter > 255 ? 2 : 1));
+                new ColumnCodec(
+                        VARCHAR, size * bytesPerCharacter, 2, HEX, bytes(size * bytesPerCharacter > 255 ? 2 : 1));
             case "tinytext", "tinyblob" -> lob(BLOB, 1);
             case "text", "blob" -> lob(BLOB, 2);
             case "mediumtext", "mediumblob", "string" -> lob(BLOB, 3);
             case "longtext", "longblob" -> lob(BLOB, 4);
-            case "geometry", "point", "linestring", "polygon", "multipoint", "multilinestring", "multipolygon",
-                    "geomcollection", "geometrycollection" -> lob(GEOMETRY, 4);
-            case "json" -> new ColumnCodec(JSON, 4, 1, "HEX(CAST(? AS CHAR))", (text, row) -> {
-                byte[] document = BinaryJson.of(HexFormat.of().parseHex(text));
-                row.int4(document.length).bytes(document);
-            });
+            case "geometry",
+                    "point",
+                    "linestring",
+                    "polygon",
+                    "multipoint",
+                    "multilinestring",
+                    "multipolygon",
+                    "geomcollection",
+                    "geometrycollection" -> lob(GEOMETRY, 4);
+            case "json" ->
+                new ColumnCodec(JSON, 4, 1, "HEX(CAST(? AS CHAR))", (text, row) -> {
+                    byte[] document = BinaryJson.of(HexFormat.of().parseHex(text));
+                    row.int4(document.length).bytes(document);
+                });
             case "enum" -> enumeration(labels(type).size() > 255 ? 2 : 1);
             case "set" -> set((labels(type).size() + 7) / 8);
             // OBBinlog has no encoder for these, and a trigger cannot read them.
@@ -119,7 +134,7 @@ record ColumnCodec(int code, int metadata, int metadataWidth, String print, Enco
 
     /** The metadata has ten bits for the length, two of them inverted in the type's byte. 1,024 is written as 0. */
     private static ColumnCodec fixedLength(int length, String print) {
-        int metadata = (STRING ^ (length & 0x300) >> 4) | (length & 0xFF) << 8;
+        int metadata = (STRING ^ ((length & 0x300) >> 4)) | ((length & 0xFF) << 8);
         return new ColumnCodec(STRING, metadata, 2, print, bytes(length > 255 ? 2 : 1));
     }
 
@@ -129,14 +144,15 @@ record ColumnCodec(int code, int metadata, int metadataWidth, String print, Enco
 
     /** A length too large for its prefix wraps, and all the bytes still follow. */
     private static Encoder bytes(int prefix) {
-        return (text, row) -> row.integer(text.length() / 2, prefix).bytes(HexFormat.of().parseHex(text));
+        return (text, row) ->
+                row.integer(text.length() / 2, prefix).bytes(HexFormat.of().parseHex(text));
     }
 
     /** The value for "not in the list" writes no bytes, which misaligns the rest of the row. */
     private static ColumnCodec enumeration(int width) {
         return new ColumnCodec(
                 STRING,
-                ENUM | width << 8,
+                ENUM | (width << 8),
                 2,
                 NUMBER,
                 (text, row) -> row.integer(Long.parseLong(text), text.equals("0") ? 0 : width));
@@ -144,7 +160,7 @@ record ColumnCodec(int code, int metadata, int metadataWidth, String print, Enco
 
     private static ColumnCodec set(int width) {
         return new ColumnCodec(
-                STRING, SET | width << 8, 2, NUMBER, (text, row) -> row.integer(Long.parseUnsignedLong(text), width));
+                STRING, SET | (width << 8), 2, NUMBER, (text, row) -> row.integer(Long.parseUnsignedLong(text), width));
     }
 
     private static List<String> labels(String type) {

@@ -21,7 +21,8 @@ final class ComparedTable {
     List<Change> changes(Upstream root) throws IOException {
         Map<String, String> now = new LinkedHashMap<>();
         List<Change> changes = new ArrayList<>();
-        String query = "SELECT t.ora_rowscn, " + shape.image("t") + " FROM " + shape.table().quoted() + " t";
+        String query = "SELECT t.ora_rowscn, " + shape.image("t") + " FROM "
+                + shape.table().quoted() + " t";
         for (List<String> row : Engine.rows(root, query)) {
             String image = row.get(1);
             String key = shape.key(image);

@@ -119,7 +119,9 @@ final class DdlConverter {
         unsupported |= sql.at(1).is("VECTOR", "SPARSEVECTOR", "ARRAY", "MAP") || sql.find("[") > 0;
         String type = sql.has(1, "INT") ? "INTEGER" : sql.at(1).text().toUpperCase(Locale.ROOT);
         int i = 2;
-        if (sql.has(1, "VARCHAR") && sql.at(3).isNumber() && Long.parseLong(sql.at(3).text()) >= LONG_VARCHAR) {
+        if (sql.has(1, "VARCHAR")
+                && sql.at(3).isNumber()
+                && Long.parseLong(sql.at(3).text()) >= LONG_VARCHAR) {
             type = Long.parseLong(sql.at(3).text()) <= 0xFFFF ? "TEXT" : "MEDIUMTEXT";
             i = sql.after(2);
         }
@@ -127,7 +129,8 @@ final class DdlConverter {
                 name + " " + type + (sql.has(i, "(") && sql.at(i).gap().isEmpty() ? " " : ""));
         String notNull = "";
         String comment = "";
-        while (!sql.endsAt(i) && !sql.at(i).is("FIRST", "AFTER", "BEFORE", "REFERENCES", "CHECK", "CONSTRAINT", "PARTITION")) {
+        while (!sql.endsAt(i)
+                && !sql.at(i).is("FIRST", "AFTER", "BEFORE", "REFERENCES", "CHECK", "CONSTRAINT", "PARTITION")) {
             if (sql.has(i, "NOT", "NULL")) {
                 notNull = " NOT NULL";
                 i += 2;

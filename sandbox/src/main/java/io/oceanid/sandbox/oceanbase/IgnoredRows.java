@@ -23,7 +23,9 @@ final class IgnoredRows {
         List<Change> ignored = new ArrayList<>();
         for (Change change : changes) {
             String after = change.after();
-            if (change.ignoring() && after != null && (!written.contains(after) || (keyed && present.contains(after)))) {
+            if (change.ignoring()
+                    && after != null
+                    && (!written.contains(after) || (keyed && present.contains(after)))) {
                 ignored.add(change);
             } else {
                 present.remove(change.before());
@@ -35,7 +37,10 @@ final class IgnoredRows {
 
     private static Set<String> images(Upstream root, Shape shape, long scn) throws IOException {
         Set<String> images = new HashSet<>();
-        Engine.rows(root, "SELECT " + shape.image("t") + " FROM " + shape.table().quoted() + " AS OF SNAPSHOT " + scn + " t")
+        Engine.rows(
+                        root,
+                        "SELECT " + shape.image("t") + " FROM " + shape.table().quoted() + " AS OF SNAPSHOT " + scn
+                                + " t")
                 .forEach(row -> images.add(row.get(0)));
         return images;
     }

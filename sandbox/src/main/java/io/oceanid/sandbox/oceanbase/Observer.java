@@ -159,8 +159,7 @@ final class Observer implements Closeable {
         return Engine.rows(root, """
                         SELECT ora_rowscn FROM oceanbase.__all_ddl_operation WHERE schema_version > %s AND database_id IN
                           (SELECT database_id FROM oceanbase.__all_database WHERE database_name IN (%s))
-                        ORDER BY ddl_stmt_str <> '' DESC, schema_version DESC LIMIT 1""".formatted(afterVersion, databases))
-                .stream()
+                        ORDER BY ddl_stmt_str <> '' DESC, schema_version DESC LIMIT 1""".formatted(afterVersion, databases)).stream()
                 .map(row -> Long.valueOf(row.get(0)))
                 .findFirst();
     }
@@ -176,11 +175,13 @@ final class Observer implements Closeable {
         if (settings == null) {
             List<String> row = Engine.rows(session, "SELECT CAST(DATABASE() AS BINARY), @@character_set_client")
                     .get(0);
-            settings = new Settings(row.get(0), switch (row.get(1)) {
-                case "latin1" -> ISO_8859_1;
-                case "gbk", "gb18030" -> Charset.forName("GB18030");
-                default -> UTF_8;
-            });
+            settings = new Settings(
+                    row.get(0),
+                    switch (row.get(1)) {
+                        case "latin1" -> ISO_8859_1;
+                        case "gbk", "gb18030" -> Charset.forName("GB18030");
+                        default -> UTF_8;
+                    });
         }
         return settings;
     }

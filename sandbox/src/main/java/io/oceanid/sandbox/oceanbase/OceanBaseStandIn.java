@@ -120,7 +120,8 @@ public final class OceanBaseStandIn implements AutoCloseable {
             try (Upstream root = engine().root();
                     Observer observer = new Observer(engine(), converter, root)) {
                 for (String text : statements) {
-                    for (Sql sql : Lexer.read(new String(text.getBytes(UTF_8), ISO_8859_1)).statements()) {
+                    for (Sql sql : Lexer.read(new String(text.getBytes(UTF_8), ISO_8859_1))
+                            .statements()) {
                         Request request = Request.of(Request.packet(Command.QUERY, sql.toString()));
                         ServerError.check(observer.run(sql, false, () -> request.run(root, packet -> {})));
                     }

@@ -41,20 +41,20 @@ final class Packed {
 
     static long date(String text) {
         long[] parts = numbers(text);
-        return parts[0] << 9 | parts[1] << 5 | parts[2];
+        return (parts[0] << 9) | (parts[1] << 5) | parts[2];
     }
 
     static byte[] datetime(String text, int digits) {
         long[] parts = numbers(text);
-        long day = (parts[0] * 13 + parts[1]) << 5 | parts[2];
-        return withFraction(1L << 39 | day << 17 | clock(parts, 3), 5, micros(text), digits);
+        long day = ((parts[0] * 13 + parts[1]) << 5) | parts[2];
+        return withFraction((1L << 39) | (day << 17) | clock(parts, 3), 5, micros(text), digits);
     }
 
     /** A negative time is the complement of the whole, fraction included. */
     static byte[] time(String text, int digits) {
         int bytes = (digits + 1) / 2;
-        long size = clock(numbers(text), 0) << 8 * bytes | fraction(micros(text), bytes);
-        return bigEndian((1L << 23 + 8 * bytes) + (text.startsWith("-") ? -size : size), 3 + bytes);
+        long size = (clock(numbers(text), 0) << (8 * bytes)) | fraction(micros(text), bytes);
+        return bigEndian((1L << (23 + 8 * bytes)) + (text.startsWith("-") ? -size : size), 3 + bytes);
     }
 
     /** Only the low 32 bits of the seconds are kept. */
@@ -65,7 +65,7 @@ final class Packed {
 
     private static byte[] withFraction(long whole, int width, long micros, int digits) {
         int bytes = (digits + 1) / 2;
-        return bigEndian(whole << 8 * bytes | fraction(micros, bytes), width + bytes);
+        return bigEndian((whole << (8 * bytes)) | fraction(micros, bytes), width + bytes);
     }
 
     private static long fraction(long micros, int bytes) {
@@ -73,7 +73,7 @@ final class Packed {
     }
 
     private static long clock(long[] parts, int from) {
-        return parts[from] << 12 | parts[from + 1] << 6 | parts[from + 2];
+        return (parts[from] << 12) | (parts[from + 1] << 6) | parts[from + 2];
     }
 
     private static long micros(String text) {

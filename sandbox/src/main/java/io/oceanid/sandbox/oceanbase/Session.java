@@ -136,7 +136,8 @@ final class Session {
 
     private Sql lex(byte[] command) {
         return Lexer.read(
-                new String(command, 1, command.length - 1, ISO_8859_1), (observer.status() & Reply.NO_BACKSLASH_ESCAPES) == 0);
+                new String(command, 1, command.length - 1, ISO_8859_1),
+                (observer.status() & Reply.NO_BACKSLASH_ESCAPES) == 0);
     }
 
     /** Statements run one at a time, so that each DDL statement is logged and gets its triggers. */
@@ -181,8 +182,7 @@ final class Session {
             throw new ServerError(
                     1295, "HY000", "This command is not supported in the prepared statement protocol yet");
         }
-        List<byte[]> response =
-                Request.prepare(server, translator.translate(sql));
+        List<byte[]> response = Request.prepare(server, translator.translate(sql));
         prepared.put(Prepared.id(response.get(0)), new PreparedText(sql));
         for (byte[] packet : response) {
             client.write(packet);

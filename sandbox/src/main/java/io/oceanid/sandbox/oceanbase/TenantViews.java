@@ -77,7 +77,8 @@ final class TenantViews {
 
     private String tenants(Tenant tenant) {
         Optional<Replay.Progress> replay = tenant.replay();
-        long sync = replay.isPresent() ? replay.get().syncScn() : tenant.standIn().currentScn();
+        long sync =
+                replay.isPresent() ? replay.get().syncScn() : tenant.standIn().currentScn();
         return String.join(
                 ", ",
                 TENANT_ID + " AS TENANT_ID",

@@ -41,7 +41,9 @@ final class Translator {
                 inSelect.pop();
             } else if (token.is("FROM", "JOIN") && inSelect.element()) {
                 table(sql, i + 1, replay);
-            } else if (token.is("AS") && sql.has(i + 1, "OF", "SNAPSHOT") && sql.at(i + 3).isNumber()) {
+            } else if (token.is("AS")
+                    && sql.has(i + 1, "OF", "SNAPSHOT")
+                    && sql.at(i + 3).isNumber()) {
                 checkSnapshot(Long.parseUnsignedLong(sql.at(i + 3).text()), replay);
             } else if (token.is("current_scn") && sql.has(i + 1, "(", ")")) {
                 currentScn(sql, i, replay);
@@ -77,7 +79,10 @@ final class Translator {
         boolean whole = item == from
                 && sql.at(from - 1).is("SELECT", ",")
                 && (sql.endsAt(to) || sql.at(to).is(",", "FROM", "LIMIT"));
-        sql.replace(from, to, whole ? expression + " AS " + Sql.name(sql.slice(from, to).tidy()) : expression);
+        sql.replace(
+                from,
+                to,
+                whole ? expression + " AS " + Sql.name(sql.slice(from, to).tidy()) : expression);
     }
 
     private void table(Sql sql, int at, Optional<Replay.Progress> replay) throws IOException {
@@ -86,12 +91,17 @@ final class Translator {
         }
         int end = sql.has(at + 1, ".") ? at + 3 : at + 1;
         Token name = sql.at(end - 1);
-        Optional<String> derived = tenant.views.select(name.lower(), sql.slice(at, end - 1).tidy(), tenant);
+        Optional<String> derived =
+                tenant.views.select(name.lower(), sql.slice(at, end - 1).tidy(), tenant);
         if (derived.isPresent()) {
             boolean aliased = sql.at(end).isName() && !sql.at(end).is(AFTER_TABLE);
             sql.replace(at, end, derived.get() + (aliased ? "" : " " + name.text()));
         } else if (replay.isPresent()) {
-            readInThePast(sql, at, sql.has(end, "PARTITION") ? sql.after(end + 1) : end, replay.get().plainScn());
+            readInThePast(
+                    sql,
+                    at,
+                    sql.has(end, "PARTITION") ? sql.after(end + 1) : end,
+                    replay.get().plainScn());
         }
     }
 
@@ -103,8 +113,13 @@ final class Translator {
         }
         // AS OF SNAPSHOT would show old rows under today's columns.
         for (int i = 0; i < sql.size(); i++) {
-            if (sql.at(i).isName() && tenant.standIn().converter().log.addedAfter(table, sql.at(i).lower(), scn)) {
-                throw new ServerError(1054, "42S22", "Unknown column '" + sql.at(i).value() + "' in 'field list'");
+            if (sql.at(i).isName()
+                    && tenant.standIn()
+                            .converter()
+                            .log
+                            .addedAfter(table, sql.at(i).lower(), scn)) {
+                throw new ServerError(
+                        1054, "42S22", "Unknown column '" + sql.at(i).value() + "' in 'field list'");
             }
         }
         sql.replace(end, end, "AS OF SNAPSHOT " + scn + " ");

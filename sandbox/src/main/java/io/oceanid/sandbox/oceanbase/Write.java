@@ -13,7 +13,8 @@ import java.util.Set;
  */
 record Write(Kind kind, Set<TableName> tables, String event) {
     private static final String[] DML = {"INSERT", "REPLACE", "UPDATE", "DELETE", "LOAD"};
-    private static final String[] DDL = {"CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE", "FLASHBACK", "GRANT", "REVOKE"};
+    private static final String[] DDL = {"CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE", "FLASHBACK", "GRANT", "REVOKE"
+    };
 
     enum Kind {
         /** The triggers log it. */
@@ -78,7 +79,8 @@ record Write(Kind kind, Set<TableName> tables, String event) {
         String hints = sql.at(1).gap().contains("/*+") ? sql.slice(1, 2).commentFrom("/*+") : "";
         boolean hinted = hints.matches("(?s).*\\b(APPEND|DIRECT)\\b.*");
         return sql.has(0, "INSERT", "OVERWRITE")
-                || (hinted && (sql.has(0, "LOAD") || (hints.contains("ENABLE_PARALLEL_DML") && sql.find("SELECT") > 0)));
+                || (hinted
+                        && (sql.has(0, "LOAD") || (hints.contains("ENABLE_PARALLEL_DML") && sql.find("SELECT") > 0)));
     }
 
     private static Set<TableName> written(Sql sql, String database) {

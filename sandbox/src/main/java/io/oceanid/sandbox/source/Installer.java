@@ -116,8 +116,10 @@ public final class Installer {
             Path requirements = Files.writeString(
                     folder.resolve("requirements.txt"),
                     "pylibseekdb==" + SEEKDB_VERSION + " --hash=sha256:" + SEEKDB_SUMS.get(processor) + "\n");
-            List<String> command = new ArrayList<>(List.of(find("pip3").orElseThrow().toString(), "download", "-q"));
-            command.addAll(List.of("--no-deps", "--no-cache-dir", "--only-binary", ":all:", "--python-version", "3.11"));
+            List<String> command =
+                    new ArrayList<>(List.of(find("pip3").orElseThrow().toString(), "download", "-q"));
+            command.addAll(
+                    List.of("--no-deps", "--no-cache-dir", "--only-binary", ":all:", "--python-version", "3.11"));
             command.addAll(List.of("--platform", "manylinux_2_28_" + processor, "--require-hashes"));
             command.addAll(List.of("-r", requirements.toString(), "-d", folder.toString()));
             Children.run(command, Map.of(), log);
@@ -126,7 +128,8 @@ public final class Installer {
                 try (FileSystem zip = FileSystems.newFileSystem(wheel)) {
                     for (String file : List.of("seekdb", "libaio.so.1")) {
                         Files.copy(zip.getPath("pylibseekdb", file), folder.resolve(file));
-                        Files.setPosixFilePermissions(folder.resolve(file), PosixFilePermissions.fromString("rwxr-xr-x"));
+                        Files.setPosixFilePermissions(
+                                folder.resolve(file), PosixFilePermissions.fromString("rwxr-xr-x"));
                     }
                 }
                 Files.delete(wheel);

@@ -8,15 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +60,11 @@ final class Mysqld implements Daemon {
         Process started = Children.start(command(), ENVIRONMENT, log);
         process = started;
         String url = "jdbc:mysql://" + Loopback.HOST + ":" + port + SourceServer.PLAIN_LOGIN + "&socketTimeout=20000";
-        Children.awaitReady(flavour.spelling(), started, log, () -> DriverManager.getConnection(url, USER, password).close());
+        Children.awaitReady(
+                flavour.spelling(),
+                started,
+                log,
+                () -> DriverManager.getConnection(url, USER, password).close());
     }
 
     @Override

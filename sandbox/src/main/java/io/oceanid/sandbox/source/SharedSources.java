@@ -1,14 +1,11 @@
 package io.oceanid.sandbox.source;
 
-import com.google.common.base.Suppliers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * One source of each flavour for all tests in a JVM, started on first use and removed at exit. A test takes a database

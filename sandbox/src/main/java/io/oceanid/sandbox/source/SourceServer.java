@@ -8,7 +8,6 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A source on a loopback port, with a row binlog and an account that may do anything. */
@@ -47,7 +46,8 @@ public final class SourceServer implements AutoCloseable {
         server.start();
         try {
             OceanBaseStandIn standIn = OceanBaseStandIn.start(server.engine(), dir.resolve("obbinlog"));
-            return new SourceServer(SourceFlavour.OCEANBASE, server, standIn.tenant().port(), standIn);
+            return new SourceServer(
+                    SourceFlavour.OCEANBASE, server, standIn.tenant().port(), standIn);
         } catch (RuntimeException e) {
             server.kill();
             throw e;

@@ -130,7 +130,8 @@ class BinlogShapeTest extends OnSharedEngine {
     void logsTransactionsWholeAndInTheOrderOfTheirCommits() throws IOException {
         probe.run("CREATE TABLE t (id TINYINT PRIMARY KEY)");
         try (Probe early = new Probe(source)) {
-            early.run("USE " + database, "BEGIN", "INSERT INTO t VALUES (1)", "SAVEPOINT s", "INSERT INTO t VALUES (2)");
+            early.run(
+                    "USE " + database, "BEGIN", "INSERT INTO t VALUES (1)", "SAVEPOINT s", "INSERT INTO t VALUES (2)");
             assertThat(rows("INSERT INTO t VALUES (3)")).containsExactly("30:fe03");
             List<String> start = probe.settledStatus();
             early.run("ROLLBACK TO s", "INSERT INTO t VALUES (4)", "COMMIT");
@@ -152,8 +153,10 @@ class BinlogShapeTest extends OnSharedEngine {
         assertThat(rows("INSERT INTO t VALUES (1, 0) ON DUPLICATE KEY UPDATE v = v + 1"))
                 .containsExactly("31:fffc0105fc0106");
         assertThat(rows("REPLACE INTO t VALUES (1, 7)")).containsExactly("32:fc0106", "30:fc0107");
-        assertThat(rows("INSERT IGNORE INTO t VALUES (1, 7), (1, 8), (2, 8), (2, 8)")).containsExactly("30:fc0208");
-        assertThat(rows("UPDATE IGNORE t SET id = 2 WHERE id = 1", "UPDATE t SET v = v")).isEmpty();
+        assertThat(rows("INSERT IGNORE INTO t VALUES (1, 7), (1, 8), (2, 8), (2, 8)"))
+                .containsExactly("30:fc0208");
+        assertThat(rows("UPDATE IGNORE t SET id = 2 WHERE id = 1", "UPDATE t SET v = v"))
+                .isEmpty();
         assertThat(rows("CREATE TABLE copy AS SELECT * FROM t WHERE id = 2")).containsExactly("30:fc0208");
         probe.run("INSERT INTO child VALUES (1)");
         assertThat(rows("DELETE FROM t WHERE id = 1")).containsExactlyInAnyOrder("32:fe01", "32:fc0107");
@@ -189,7 +192,9 @@ class BinlogShapeTest extends OnSharedEngine {
 
     @Test
     void logsColumnsWhoseNamesNeedQuotes() throws IOException {
-        probe.run("CREATE TABLE t (id TINYINT PRIMARY KEY, `a-b` TINYINT)", "CREATE TABLE `u``v` (id TINYINT PRIMARY KEY)");
+        probe.run(
+                "CREATE TABLE t (id TINYINT PRIMARY KEY, `a-b` TINYINT)",
+                "CREATE TABLE `u``v` (id TINYINT PRIMARY KEY)");
         assertThat(rows("INSERT INTO t VALUES (1, 7)")).containsExactly("30:fc0107");
         assertThat(rows("INSERT INTO `u``v` VALUES (2)")).containsExactly("30:fe02");
     }
@@ -228,7 +233,8 @@ class BinlogShapeTest extends OnSharedEngine {
     void aDirectLoadLeavesNoEvent() throws IOException {
         probe.run("CREATE TABLE t (id INT PRIMARY KEY)");
         List<String> before = probe.settledStatus();
-        probe.run("INSERT OVERWRITE t SELECT 1", "INSERT /*+ append enable_parallel_dml parallel(2) */ INTO t SELECT 2");
+        probe.run(
+                "INSERT OVERWRITE t SELECT 1", "INSERT /*+ append enable_parallel_dml parallel(2) */ INTO t SELECT 2");
         source.oceanBase().directLoad("INSERT INTO " + database + ".t VALUES (3)");
         assertThat(probe.number("SELECT COUNT(*) FROM t")).isEqualTo(3);
         assertThat(probe.settledStatus()).isEqualTo(before);
