@@ -1,4 +1,3 @@
--- The OceanBase stand-in cannot log a table with such a column.
 CREATE TABLE t (`a.b` INT PRIMARY KEY, `addr.city` VARCHAR(20));
 INSERT INTO t VALUES (1, 'Oslo'), (2, 'Lima');
 # create

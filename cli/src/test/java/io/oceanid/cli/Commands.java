@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,6 +13,15 @@ import java.util.Map;
 
 /** Runs {@code oceanid} as processes, whose output goes to files in a folder. */
 final class Commands {
+    private static final List<String> MAIN = List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Dfile.encoding=UTF-8",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Main.class.getName());
+
     final Map<String, String> environment = new HashMap<>(Map.of("OCEANID_LOG_LEVEL", "DEBUG"));
 
     private final Path folder;
@@ -21,15 +31,15 @@ final class Commands {
         this.folder = folder;
     }
 
+    /** A script that runs the classes under test, for a command that starts a server of its own. */
+    Path launcher() throws IOException {
+        Path script = Files.writeString(
+                folder.resolve("oceanid"), "#!/bin/sh\nexec '" + String.join("' '", MAIN) + "' \"$@\"\n");
+        return Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+    }
+
     Process start(String log, String password, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-Dfile.encoding=UTF-8",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+        List<String> command = new ArrayList<>(MAIN);
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
