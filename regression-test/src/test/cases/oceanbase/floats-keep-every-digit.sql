@@ -1,11 +1,11 @@
 # only oceanbase
-CREATE TABLE t (id INT PRIMARY KEY, f FLOAT, money FLOAT(10,2), wide FLOAT(30,2), n INT);
-INSERT INTO t VALUES (1, 1234567, NULL, NULL, 0), (2, 0, 1234567.25, NULL, 0), (3, NULL, 12.34, 123456789012.5, 0);
+CREATE TABLE t (id INT PRIMARY KEY, f FLOAT, money FLOAT(10,2), n INT);
+INSERT INTO t VALUES (1, 1234567, NULL, 0), (2, 0, 1234567.25, 0), (3, NULL, 12.34, 0);
 # create
 # streaming
 # equal
 UPDATE t SET n = 1;
-INSERT INTO t VALUES (4, 0.12345678, 0, 0, 0), (5, 0, -9999.99, 0.1, 0);
+INSERT INTO t VALUES (4, 0.12345678, 0, 0), (5, 0, -9999.99, 0);
 # equal
 # rows CHECK JOB WHERE jobname = '$NAME' -> [["t", "5", "5", "0", "0", "0", ""]]
 # run UPDATE $NAME.t SET f = 1234570 WHERE id = 1

@@ -76,15 +76,11 @@ class SameBytesTest {
         try (Scratch scratch = new Scratch(flavour).inZone("America/St_Johns")) {
             scratch.run(create(table));
             TableMapping mapping = scratch.mapping("t");
-            // The row with key -1 goes last, and shows that the stream has come that far.
             Lines binlog = scratch.streamed(
                     mapping,
-                    "delete {\"id\":-1}",
-                    "INSERT INTO t (id) VALUES (-1)",
                     insert(table),
                     "UPDATE t SET id = id + 100 WHERE id % 2 = 0",
-                    "DELETE FROM t WHERE id = 1",
-                    "DELETE FROM t WHERE id = -1");
+                    "DELETE FROM t WHERE id = 1");
             KeyReader reader = new KeyReader(scratch.source, mapping);
             reader.read(binlog.rereads, binlog);
             reader.read(reader.wrapped(binlog.mayBeWrapped), binlog);

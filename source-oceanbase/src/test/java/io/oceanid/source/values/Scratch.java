@@ -127,8 +127,8 @@ public final class Scratch implements AutoCloseable {
         return LoggedRows.in(binlogFile());
     }
 
-    /** Runs statements, and returns what a binlog stream gives up to a certain call. */
-    Lines streamed(TableMapping mapping, String lastCall, String... statements) throws SQLException {
+    /** Runs statements, and returns what a binlog stream gives of them. */
+    Lines streamed(TableMapping mapping, String... statements) throws SQLException {
         Binlog binlog = new Binlog(source);
         Lines lines = new Lines();
         BinlogListener listener = new BinlogListener() {
@@ -152,12 +152,15 @@ public final class Scratch implements AutoCloseable {
         };
         try (BinlogStream stream = binlog.open(binlog.lowWatermark(), 0)) {
             run(statements);
+            if (server.flavour() == SourceFlavour.OCEANBASE) {
+                await().atMost(Duration.ofSeconds(60)).until(server.oceanBase().tenant()::binlogCaughtUp);
+            }
             await().pollInSameThread()
                     .pollInterval(Duration.ofMillis(1))
                     .atMost(Duration.ofSeconds(60))
                     .until(() -> {
-                        stream.poll(listener, Duration.ofMillis(100));
-                        return lines.calls.contains(lastCall);
+                        return !stream.poll(listener, Duration.ofMillis(10))
+                                && binlog.lag(stream.position()).bytes() == 0;
                     });
         }
         return lines;
