@@ -40,6 +40,10 @@ final class ChangeLog {
             @Nullable String before,
             @Nullable String after,
             boolean ignoring) {
+        boolean maybeSkipped() {
+            return ignoring || (before != null && after != null && shape.differInUpdateTimesAlone(before, after));
+        }
+
         String newImage() {
             return requireNonNull(after);
         }
@@ -124,8 +128,7 @@ final class ChangeLog {
         return Engine.rows(root, """
                         SELECT TIME_TO_USEC(t.gmt_modified), table_id
                         FROM oceanbase.__all_table t JOIN oceanbase.__all_database USING (database_id)
-                        WHERE database_name = %s AND table_name = %s""".formatted(Sql.literal(table.database()), Sql.literal(table.table())))
-                .stream()
+                        WHERE database_name = %s AND table_name = %s""".formatted(Sql.literal(table.database()), Sql.literal(table.table()))).stream()
                 .map(row -> "UPDATE oceanbase.__all_table SET gmt_modified = USEC_TO_TIME(" + row.get(0)
                         + ") WHERE table_id = " + row.get(1))
                 .toList();
@@ -157,7 +160,7 @@ final class ChangeLog {
             changes.add(new Change(
                     Long.parseLong(requireNonNull(row.get(1))), shape, row.get(3), row.get(4), "1".equals(row.get(5))));
         }
-        removeIgnored(root, changes);
+        removeSkipped(root, changes);
         for (TableName table : List.copyOf(compared.keySet())) {
             if (written.databases().contains(table.database())) {
                 try {
@@ -172,25 +175,25 @@ final class ChangeLog {
         return changes;
     }
 
-    private static void removeIgnored(Upstream root, List<Change> changes) throws IOException {
-        if (changes.stream().noneMatch(Change::ignoring)) {
+    private static void removeSkipped(Upstream root, List<Change> changes) throws IOException {
+        if (changes.stream().noneMatch(Change::maybeSkipped)) {
             return;
         }
         // Two equal changes can have different fates.
-        Set<Change> ignored = Sets.newIdentityHashSet();
+        Set<Change> skipped = Sets.newIdentityHashSet();
         for (List<Change> commit : changes.stream()
                 .collect(Collectors.groupingBy(
                         change -> List.of(change.scn(), change.shape().table())))
                 .values()) {
-            if (commit.stream().anyMatch(Change::ignoring)) {
+            if (commit.stream().anyMatch(Change::maybeSkipped)) {
                 try {
-                    ignored.addAll(IgnoredRows.among(root, commit));
+                    skipped.addAll(SkippedRows.among(root, commit));
                 } catch (ServerError e) {
                     requireNoTable(e);
                 }
             }
         }
-        changes.removeIf(ignored::contains);
+        changes.removeIf(skipped::contains);
     }
 
     private static void requireNoTable(ServerError e) throws ServerError {

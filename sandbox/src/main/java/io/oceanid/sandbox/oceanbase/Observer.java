@@ -15,12 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one session's statements on the engine so that no commit escapes the converter. */
 final class Observer implements Closeable {
+    private static final long DEFAULT_TIMEOUT_MICROS = 10_000_000;
+    private static final int TRIGGER_SLOWDOWN = 25;
+
     /** Runs the statement, and returns the last packet of its response. */
     interface Statement {
         byte[] run() throws IOException;
     }
 
-    private record Settings(String database, Charset charset) {}
+    private record Settings(String database, Charset charset, long timeoutMicros) {}
 
     private final Engine engine;
     private final Converter converter;
@@ -45,7 +48,22 @@ final class Observer implements Closeable {
         return settings().database();
     }
 
-    /** After a command that may have changed the session's database or its character set. */
+    /**
+     * The statement with a longer timeout, if it is DML with no hints under the default one. The triggers make it many
+     * times slower, and a write that OceanBase ends in time must not fail for that.
+     */
+    Sql withTimeForTriggers(Sql sql) throws IOException {
+        if (!sql.at(0).is("INSERT", "REPLACE", "UPDATE", "DELETE")
+                || sql.at(1).gap().contains("/*+")
+                || settings().timeoutMicros() != DEFAULT_TIMEOUT_MICROS) {
+            return sql;
+        }
+        Sql hinted = sql.from(0);
+        hinted.replace(1, 1, "/*+ query_timeout(" + TRIGGER_SLOWDOWN * DEFAULT_TIMEOUT_MICROS + ") */");
+        return hinted;
+    }
+
+    /** After a command that may have changed the session's database or its variables. */
     void forgetSettings() {
         settings = null;
     }
@@ -173,15 +191,15 @@ final class Observer implements Closeable {
 
     private Settings settings() throws IOException {
         if (settings == null) {
-            List<String> row = Engine.rows(session, "SELECT CAST(DATABASE() AS BINARY), @@character_set_client")
+            List<String> row = Engine.rows(
+                            session, "SELECT CAST(DATABASE() AS BINARY), @@character_set_client, @@ob_query_timeout")
                     .get(0);
-            settings = new Settings(
-                    row.get(0),
-                    switch (row.get(1)) {
-                        case "latin1" -> ISO_8859_1;
-                        case "gbk", "gb18030" -> Charset.forName("GB18030");
-                        default -> UTF_8;
-                    });
+            Charset charset = switch (row.get(1)) {
+                case "latin1" -> ISO_8859_1;
+                case "gbk", "gb18030" -> Charset.forName("GB18030");
+                default -> UTF_8;
+            };
+            settings = new Settings(row.get(0), charset, Long.parseLong(row.get(2)));
         }
         return settings;
     }

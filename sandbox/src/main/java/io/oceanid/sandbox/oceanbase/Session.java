@@ -159,7 +159,9 @@ final class Session {
             throw unsupported(sql.tidy());
         }
         if (proxy ? Routed.matches(sql) : Routed.isBinlogStatement(sql)) {
-            return reply(new Routed(instance(), tenant.standIn().converter(), server, tenant.displaysGtids()).answer(sql), more);
+            return reply(
+                    new Routed(instance(), tenant.standIn().converter(), server, tenant.displaysGtids()).answer(sql),
+                    more);
         }
         if (tenant.isOracleMode() && sql.has(0, "SHOW") && sql.find("VARIABLES") > 0) {
             TextResult result = server.query(sql.toString());
@@ -168,7 +170,7 @@ final class Session {
                     .forEach(row -> row.set(1, "ORACLE"));
             return reply(result, more);
         }
-        byte[] command = Request.packet(Command.QUERY, translator.translate(sql));
+        byte[] command = Request.packet(Command.QUERY, translator.translate(observer.withTimeForTriggers(sql)));
         if (sql.has(0, "LOAD")) {
             // Only the relay can carry the client's file.
             return !Reply.isError(observer.run(sql, true, () -> relay.send(command, more)));

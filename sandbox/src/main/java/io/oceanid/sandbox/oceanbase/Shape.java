@@ -19,7 +19,7 @@ record Shape(TableName table, List<Column> columns) {
     private static final int END_OF_STATEMENT = 1;
     private static final String NULL = "N";
 
-    record Column(String name, ColumnCodec codec, boolean nullable, boolean key, boolean virtual) {}
+    record Column(String name, ColumnCodec codec, boolean nullable, boolean key, boolean virtual, boolean updateTime) {}
 
     /** @param characterSizes the most bytes that a character takes, by character set */
     static Shape read(Upstream root, TableName table, Map<String, Integer> characterSizes) throws IOException {
@@ -31,7 +31,8 @@ record Shape(TableName table, List<Column> columns) {
                     ColumnCodec.of(row.get(1), characterSizes.getOrDefault(charset, 1)),
                     row.get(3).equals("YES"),
                     row.get(4).equals("PRI"),
-                    row.get(6).contains("VIRTUAL")));
+                    row.get(6).contains("VIRTUAL"),
+                    row.get(6).contains("ON UPDATE")));
         }
         return new Shape(table, columns);
     }
@@ -63,6 +64,16 @@ record Shape(TableName table, List<Column> columns) {
                 .mapToObj(i -> cells.get(i) + ",")
                 .collect(Collectors.joining());
         return key.isEmpty() ? image : key;
+    }
+
+    boolean differInUpdateTimesAlone(String image, String other) {
+        if (image.equals(other) || columns.stream().noneMatch(Column::updateTime)) {
+            return false;
+        }
+        List<String> cells = cells(image);
+        List<String> others = cells(other);
+        return IntStream.range(0, columns.size())
+                .allMatch(i -> columns.get(i).updateTime() || cells.get(i).equals(others.get(i)));
     }
 
     List<RowChange> convert(ChangeLog.Change change, VirtualColumns mode) throws IOException {

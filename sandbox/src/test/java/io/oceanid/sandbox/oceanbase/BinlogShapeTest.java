@@ -163,6 +163,15 @@ class BinlogShapeTest extends OnSharedEngine {
     }
 
     @Test
+    void logsAnUpdateTimeOnlyWhereTheEngineStoredIt() throws IOException {
+        probe.run(
+                "CREATE TABLE t (id INT PRIMARY KEY, v INT, at TIMESTAMP NULL ON UPDATE CURRENT_TIMESTAMP)",
+                "INSERT INTO t VALUES (1, 1, NULL), (2, 2, NULL)");
+        assertThat(rows("UPDATE t SET v = 1")).hasSize(1);
+        assertThat(rows("UPDATE t SET at = '2000-01-01'")).hasSize(2);
+    }
+
+    @Test
     void narrowsValuesByWayOfTheirText() throws IOException {
         probe.run(
                 "SET time_zone = '+00:00'",

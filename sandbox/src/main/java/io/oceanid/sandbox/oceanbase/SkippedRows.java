@@ -8,9 +8,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The engine fires its triggers for rows that INSERT IGNORE or UPDATE IGNORE skipped, too. This weeds those out. */
-final class IgnoredRows {
-    private IgnoredRows() {}
+/**
+ * The engine fires its triggers for rows that it then leaves alone, too: those that IGNORE skips, and those of an UPDATE
+ * that changes nothing, where the trigger even sees a new ON UPDATE time. This finds them by looking at the table.
+ */
+final class SkippedRows {
+    private SkippedRows() {}
 
     /** @param changes those of one table in one commit, in order */
     static List<Change> among(Upstream root, List<Change> changes) throws IOException {
@@ -20,19 +23,19 @@ final class IgnoredRows {
         Set<String> written = images(root, first.shape(), first.scn());
         changes.stream().filter(change -> change.before() != null).forEach(change -> written.add(change.before()));
         boolean keyed = first.shape().columns().stream().anyMatch(Shape.Column::key);
-        List<Change> ignored = new ArrayList<>();
+        List<Change> skipped = new ArrayList<>();
         for (Change change : changes) {
             String after = change.after();
-            if (change.ignoring()
+            if (change.maybeSkipped()
                     && after != null
                     && (!written.contains(after) || (keyed && present.contains(after)))) {
-                ignored.add(change);
+                skipped.add(change);
             } else {
                 present.remove(change.before());
                 present.add(after);
             }
         }
-        return ignored;
+        return skipped;
     }
 
     private static Set<String> images(Upstream root, Shape shape, long scn) throws IOException {
