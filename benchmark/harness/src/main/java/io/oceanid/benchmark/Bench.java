@@ -37,7 +37,8 @@ public final class Bench implements Callable<Integer> {
             split = ",",
             paramLabel = "NAME",
             showDefaultValue = CommandLine.Help.Visibility.NEVER,
-            description = "snapshot, binlog_bulk, binlog_oltp (together: throughput), latency, heap, check, encoders, rereads, partitions.")
+            description =
+                    "snapshot, binlog_bulk, binlog_oltp (together: throughput), latency, heap, check, encoders, rereads, partitions.")
     private List<String> workloads = new ArrayList<>();
 
     @Option(

@@ -2,13 +2,13 @@ package io.oceanid.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
-import io.oceanid.benchmark.measure.Partitions;
-import io.oceanid.benchmark.measure.Rereads;
 import io.oceanid.benchmark.contender.Contenders;
 import io.oceanid.benchmark.data.Dataset;
 import io.oceanid.benchmark.encoders.Encoders;
 import io.oceanid.benchmark.measure.Latency;
 import io.oceanid.benchmark.measure.OutputCheck;
+import io.oceanid.benchmark.measure.Partitions;
+import io.oceanid.benchmark.measure.Rereads;
 import io.oceanid.benchmark.measure.Throughput;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -68,18 +68,27 @@ final class Schedule implements AutoCloseable {
                 case THROUGHPUT -> compare(workload, prepare(workload));
                 case HEAP -> inSmallHeap(workload, prepare(workload));
                 case ENCODERS ->
-                    Encoders.measure(prepare(workload), options.work()).forEach((what, figures) -> report.add(figures, name, what));
+                    Encoders.measure(prepare(workload), options.work())
+                            .forEach((what, figures) -> report.add(figures, name, what));
                 case LATENCY ->
                     report.add(
                             Latency.measure(
-                                    contenders, prepare(workload), workload == Workload.LATENCY_BUSY, options.latencyLength()),
+                                    contenders,
+                                    prepare(workload),
+                                    workload == Workload.LATENCY_BUSY,
+                                    options.latencyLength()),
                             name);
                 case CHECK ->
-                    report.add(Map.of("equal_rows", (double) OutputCheck.run(contenders, prepare(workload), CHECK_ROWS)), name);
+                    report.add(
+                            Map.of("equal_rows", (double) OutputCheck.run(contenders, prepare(workload), CHECK_ROWS)),
+                            name);
                 case PARTITIONS -> {
                     close();
                     Partitions.measure(
-                            options.work(), options.rows(), options.runs(), (key, figures) -> report.add(figures, name, key));
+                            options.work(),
+                            options.rows(),
+                            options.runs(),
+                            (key, figures) -> report.add(figures, name, key));
                 }
                 case REREADS -> {
                     close();

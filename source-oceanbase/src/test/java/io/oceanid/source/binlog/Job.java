@@ -77,8 +77,7 @@ final class Job implements BinlogListener, AutoCloseable {
 
     static Job on(SourceFlavour flavour) throws SQLException {
         assumeTrue(flavour.available());
-        return new Job(
-                SharedSources.get(flavour));
+        return new Job(SharedSources.get(flavour));
     }
 
     /** Opens the source anew, with the settings as they now are. */

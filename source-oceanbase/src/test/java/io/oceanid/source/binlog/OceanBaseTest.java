@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.oceanid.types.Dialect;
 import com.google.common.reflect.Reflection;
 import io.oceanid.sandbox.oceanbase.OceanBaseStandIn;
 import io.oceanid.sandbox.oceanbase.Tenant;
@@ -14,6 +13,7 @@ import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
 import io.oceanid.source.Preflight;
 import io.oceanid.source.Probe;
+import io.oceanid.types.Dialect;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;

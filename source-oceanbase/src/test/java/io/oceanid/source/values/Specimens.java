@@ -52,9 +52,21 @@ final class Specimens {
                                 oneOf(just(0), integers().between(1901, 2155)).map(String::valueOf)),
                         column(just("DATE"), dates(0, 9999).map(Sql::text)),
                         column(scales.map(scale -> "DATETIME(" + scale + ")"), dateTimes(0, 9998)),
-                        column(scales.map(scale -> "TIMESTAMP(" + scale + ")"), oceanBase ? oneOf(dateTimes(1970, 2038), dateTimes(2, 9998)) : dateTimes(1970, 2038)),
+                        column(
+                                scales.map(scale -> "TIMESTAMP(" + scale + ")"),
+                                oceanBase ? oneOf(dateTimes(1970, 2038), dateTimes(2, 9998)) : dateTimes(1970, 2038)),
                         column(scales.map(scale -> "TIME(" + scale + ")"), times()),
-                        of("utf8mb4", "utf8", "latin1", "gbk", "sjis", oceanBase ? "gb18030" : "ucs2", "utf16", "utf16le", oceanBase ? "big5" : "utf32", "ascii")
+                        of(
+                                        "utf8mb4",
+                                        "utf8",
+                                        "latin1",
+                                        "gbk",
+                                        "sjis",
+                                        oceanBase ? "gb18030" : "ucs2",
+                                        "utf16",
+                                        "utf16le",
+                                        oceanBase ? "big5" : "utf32",
+                                        "ascii")
                                 .flatMap(charset -> column(
                                         of(
                                                         "CHAR(9)",
@@ -84,7 +96,9 @@ final class Specimens {
                         of(1, 12, 300)
                                 .flatMap(count -> column(
                                         just(labelled("ENUM", count)),
-                                        integers().between(oceanBase ? 1 : 0, count).map(String::valueOf))),
+                                        integers()
+                                                .between(oceanBase ? 1 : 0, count)
+                                                .map(String::valueOf))),
                         of(3, 12, 20, 33, 64)
                                 .flatMap(count -> column(
                                         just(labelled("SET", count)),

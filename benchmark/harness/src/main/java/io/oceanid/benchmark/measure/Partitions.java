@@ -46,7 +46,10 @@ public final class Partitions {
         STRING("id VARCHAR(32)", "id", "KEY (id)", "MD5(n)"),
         /** The first tenant has a tenth of the rows, and the last few have almost none. */
         COMPOSITE(
-                "tenant INT, id BIGINT", "tenant, id", "HASH (tenant)", "FLOOR(POW(CRC32(n) / 4294967296, 3) * 1000), n");
+                "tenant INT, id BIGINT",
+                "tenant, id",
+                "HASH (tenant)",
+                "FLOOR(POW(CRC32(n) / 4294967296, 3) * 1000), n");
 
         final String columns;
         final String names;

@@ -64,7 +64,8 @@ public final class Rereads {
         server.oceanBase()
                 .directLoad("INSERT /*+ query_timeout(600000000) */ INTO " + table
                         + " SELECT n, '2027-01-01' + INTERVAL n SECOND,"
-                        + " IF(n % " + WRAPPED_EVERY + " = 0, '9999-01-01', '2028-01-01'), n / 7, n / 100, REPEAT(MD5(n), 3)"
+                        + " IF(n % " + WRAPPED_EVERY
+                        + " = 0, '9999-01-01', '2028-01-01'), n / 7, n / 100, REPEAT(MD5(n), 3)"
                         + " FROM (SELECT ROW_NUMBER() OVER () n FROM TABLE(GENERATOR(" + rows + "))) numbers");
         TableMapping mapping =
                 TableMapping.of(new Catalog(source).table(name).orElseThrow().model(), Set.of(), ZoneOffset.UTC);
