@@ -35,6 +35,9 @@ import java.util.function.LongConsumer;
 public final class Comparison {
     private static final int PAGE_ROWS = 5000;
 
+    /** A page of a partitioned table opens every partition, which smaller pages would spend most of their time on. */
+    private static final int SOURCE_PAGE_ROWS = 20_000;
+
     /** Rechecking waits for the stream, so suspects are gathered first. */
     private static final int MAX_SUSPECTS = 20_000;
 
@@ -113,7 +116,7 @@ public final class Comparison {
     private void pageSource() {
         KeyBound after = null;
         do {
-            SourceSide.Page page = source.pageAfter(after, PAGE_ROWS);
+            SourceSide.Page page = source.pageAfter(after, SOURCE_PAGE_ROWS);
             Map<RowKey, HashCode> rows = page.rows();
             int size = rows.size();
             findings.sourceRows += size;

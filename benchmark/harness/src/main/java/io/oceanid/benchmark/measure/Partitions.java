@@ -35,7 +35,7 @@ import java.util.function.ToLongFunction;
 public final class Partitions {
     private static final String DATABASE = "partitions";
     private static final int SPLIT_ROWS = 40_960;
-    private static final int PAGE_ROWS = 5_000;
+    private static final int PAGE_ROWS = 20_000;
 
     /** A kind of primary key, with its values for the row number n. */
     private enum Key {
@@ -162,7 +162,7 @@ public final class Partitions {
         PlainReader reader = new PlainReader(source, mapping, List.of("amount", "note", "at"));
         return eachSplit(new SnapshotReader(source, mapping, 0), PAGE_ROWS, page -> {
             Set<RowKey> keys = new HashSet<>();
-            reader.read(page, 4 * PAGE_ROWS, row -> keys.add(row.key()));
+            reader.read(page, Integer.MAX_VALUE, row -> keys.add(row.key()));
             return keys.size();
         });
     }
