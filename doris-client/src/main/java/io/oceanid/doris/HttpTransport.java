@@ -36,6 +36,7 @@ import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.Header;
 import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.NoHttpResponseException;
 import org.apache.hc.core5.http.config.CharCodingConfig;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
@@ -206,14 +207,21 @@ final class HttpTransport implements AutoCloseable {
             if (cause instanceof SSLException && said.contains("unrecognized SSL message")) {
                 throw new Failure(Failure.Kind.NEEDS_PERSON, speaksNoTls(server), cause);
             }
+            // A port that speaks TLS hangs up on a plain request, as does a server that is restarting.
+            if (cause instanceof NoHttpResponseException && server.startsWith("http:")) {
+                said += " (if that port speaks TLS, set doris." + (isFrontend(server) ? "http_tls" : "backend_tls")
+                        + " to true in the server's config)";
+            }
             throw new IOException(said, cause);
         }
     }
 
+    private boolean isFrontend(String server) {
+        return IntStream.range(0, frontends.size()).mapToObj(this::server).anyMatch(server::equals);
+    }
+
     private String speaksNoTls(String server) {
-        boolean frontend =
-                IntStream.range(0, frontends.size()).mapToObj(this::server).anyMatch(server::equals);
-        return frontend
+        return isFrontend(server)
                 ? "Doris's frontend " + server + " does not speak TLS, so nothing was sent. In the server's config, set"
                         + " http_port to the frontend's https_port, which enable_https opens, or set doris.http_tls to"
                         + " false."

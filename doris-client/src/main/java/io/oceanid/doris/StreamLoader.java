@@ -181,9 +181,8 @@ public final class StreamLoader {
 
     private static Map<String, String> headers(Load load, boolean tolerant) {
         Map<String, String> headers = commonHeaders();
-        // There is no columns header. Doris 4 loads NULL into a column that it lists with a dot in its name, and
-        // refuses
-        // a request with over 8 KB of headers.
+        // There is no columns header. Doris 4 loads NULL into a column that it lists with a dot in its name,
+        // and refuses a request with over 8 KB of headers.
         if (load.deleteSign()) {
             headers.put("hidden_columns", Load.DELETE_SIGN);
         }

@@ -153,6 +153,14 @@ class TlsTest {
     }
 
     @Test
+    void namesTheSwitchThatAnHttpsPortNeeds() {
+        try (Doris doris = new Doris(
+                cluster.settings(cluster.standIn.password(), new Tls(true, false, false), root), TestCluster.BRIEF)) {
+            assertThatThrownBy(() -> doris.loader("db").load(oneRow("t"))).hasMessageContaining("doris.http_tls");
+        }
+    }
+
+    @Test
     void refusesACertificateOfAnotherAuthority() throws Exception {
         try (Doris doris = new Doris(
                 cluster.settings(cluster.standIn.password(), new Tls(true, true, false), certificate("wrong")))) {

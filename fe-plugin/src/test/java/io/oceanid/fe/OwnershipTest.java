@@ -93,6 +93,39 @@ class OwnershipTest {
         }
     }
 
+    /** Has a rebuild wait for its swap, with a row that only the shadow holds, and returns the shadow's name. */
+    private static String pausedBeforeTheSwap(Rig rig) throws Exception {
+        rig.sql(rig.user("ada", "SELECT_PRIV, LOAD_PRIV, CREATE_PRIV, ALTER_PRIV, DROP_PRIV"), rig.createJob("j", ""));
+        rig.expect("SELECT Phase FROM job_tables()", "STREAM");
+        rig.write("SET STATEMENT sql_log_bin = 0 FOR INSERT INTO $DB.t VALUES (2, 'two')");
+        rig.doris.faults().failLoads(1, "Access denied");
+        rig.write("ALTER TABLE $DB.t ADD at DATETIME DEFAULT CURRENT_TIMESTAMP");
+        rig.expectStatus("PAUSED", "Access denied");
+        rig.sql("REVOKE DROP_PRIV ON $DB.* FROM ada");
+        // A server remembers grants for a moment.
+        rig.stop();
+        rig.start();
+        rig.sql("RESUME JOB WHERE jobname = 'j'");
+        rig.expectStatus("PAUSED", "DROP");
+        rig.sql("GRANT DROP_PRIV ON $DB.* TO ada");
+        rig.stop();
+        rig.start();
+        return rig.sql("SHOW TABLES FROM $DB LIKE 'oceanid_shadow%'").get(0);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"DROP TABLE $DB.%s", "ALTER TABLE $DB.t REPLACE WITH TABLE %s PROPERTIES ('swap' = 'false')"})
+    void aShadowThatIsGoneCountsAsSwappedOnlyIfTheTableIsAnother(String removal) throws Exception {
+        try (Rig rig = new Rig(folder, DorisVersion.V4)) {
+            rig.sql(removal.formatted(pausedBeforeTheSwap(rig)));
+            rig.sql("RESUME JOB WHERE jobname = 'j'");
+
+            rig.expect("SELECT id FROM $DB.t ORDER BY id", "1", "2");
+            rig.expect("SELECT Phase, Owned, Problem FROM job_tables()", "STREAM|true|");
+        }
+    }
+
     @Test
     void aStoredCreationTimeOfAnotherTableIsNoClaim() throws Exception {
         try (Rig rig = streaming(DorisVersion.V4)) {

@@ -64,16 +64,18 @@ public final class FirstTables {
 
     /** Creates those of the pending tables that an interrupted attempt has not made already. */
     public static Checkpoint create(DorisDatabase database, List<TableDefinition> pending, Checkpoint checkpoint) {
-        Map<String, String> ids = new HashMap<>();
+        Map<String, String> storedNames = new HashMap<>();
         for (TableDefinition definition : pending) {
             if (database.describe(definition.name()).isEmpty()) {
                 database.create(definition);
             }
-            database.describe(definition.name()).ifPresent(table -> ids.put(definition.name(), database.id(table)));
+            database.describe(definition.name()).ifPresent(table -> storedNames.put(definition.name(), table.name()));
         }
+        Map<String, String> ids = pending.isEmpty() ? Map.of() : database.ids();
         return checkpoint.edited(edit -> checkpoint.tables().values().stream()
                 .filter(FirstTables::isPending)
-                .forEach(table -> edit.table(table.name()).targetId = ids.get(table.target())));
+                .forEach(table ->
+                        edit.table(table.name()).targetId = ids.get(storedNames.getOrDefault(table.target(), ""))));
     }
 
     /** Drops those of the pending tables that this job made. */

@@ -62,7 +62,6 @@ public final class Intents {
     }
 
     private Consumer<TableDraft> send(TableState table, Intent intent) {
-        targets.forgetDestination(table);
         Optional<DorisTable> actual = targets.database().describe(table.destination());
         if (intent.action() != Intent.Action.SWAP && actual.isEmpty()) {
             return draft -> draft.leave(Phase.WAITING, "its Doris table was dropped");
@@ -189,10 +188,18 @@ public final class Intents {
             }
             database.swap(table.target(), shadow);
             LOG.info("Doris table {} replaced by its rebuilt copy", targets.qualified(table.target()));
-        } else if (!Targets.marked(ledger.current().job(), target.get())) {
+        } else if (!isFormerShadow(table, target.get())) {
             return draft -> draft.leave(Phase.WAITING, "its shadow table was dropped");
         }
         return swapped(table);
+    }
+
+    /** A shadow is gone after a swap that was not recorded, but also after a person has dropped it. */
+    private boolean isFormerShadow(TableState table, DorisTable target) {
+        String original = table.targetId();
+        return Targets.marked(ledger.current().job(), target)
+                && (original == null
+                        || !TargetIds.match(original, target, targets.database().id(target)));
     }
 
     private Consumer<TableDraft> swapped(TableState table) {

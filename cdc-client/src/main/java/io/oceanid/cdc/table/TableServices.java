@@ -40,6 +40,7 @@ public record TableServices(
 
     /** Carries out a table's intents and checks the result. No load to the table may be in flight. */
     public void settle(String table) {
+        targetCheck.checkPastLoads(table);
         intents.apply(table);
         targetCheck.enforce(table);
     }

@@ -28,7 +28,7 @@ public final class TargetCheck {
     private final Targets targets;
     private final Remedies remedies;
 
-    /** One listing serves a whole refresh. A stale id costs a second look, or is noticed by the next refresh. */
+    /** One listing serves many tables. A stale id costs a second look, or is noticed by the next refresh. */
     private final Supplier<Map<String, String>> recentIds;
 
     public TargetCheck(Ledger ledger, Catalog catalog, Mappings mappings, Targets targets, Remedies remedies) {
@@ -45,10 +45,35 @@ public final class TargetCheck {
         targets.permitted(table.target(), JobHost.Privilege.LOAD);
         return targets.database()
                 .describe(table.destination())
-                .filter(actual -> !replaced(table, actual, recentIds.get().getOrDefault(actual.name(), ""))
+                .filter(actual -> !replaced(table, actual, id(table, actual))
                         && !targets.misspelled(table, actual)
                         && actual.misfit(mappings.loaded(table).dorisColumns()).isEmpty())
                 .isPresent();
+    }
+
+    /** Doris lists all its tables for each id, so it is asked again only if the listing differs from the checkpoint. */
+    private String id(TableState table, DorisTable actual) {
+        String listed = recentIds.get().get(actual.name());
+        return listed != null && listed.equals(table.targetId())
+                ? listed
+                : targets.database().id(actual);
+    }
+
+    /** Comes before the job's own changes to the table, which may spell a column anew. No load may be in flight. */
+    void checkPastLoads(String name) {
+        TableState table = ledger.table(name);
+        if (targets.hasDestination(table)
+                && targets.find(table.destination())
+                        .filter(actual -> targets.misspelled(table, actual))
+                        .isPresent()) {
+            ledger.commitTable(
+                    name,
+                    draft -> remedies.noteDifference(
+                            draft,
+                            "Doris table " + targets.qualified(draft.target)
+                                    + " changed the letter case of a column, so rows may have lost values"));
+        }
+        targets.forgetDestination(table);
     }
 
     /** Brings the table's state in line with Doris, or throws. No load to the table may be in flight. */
@@ -64,21 +89,19 @@ public final class TargetCheck {
             return;
         }
         DorisTable actual = found.get();
-        String id = targets.database().id(actual);
+        String id = id(table, actual);
         ledger.commitTable(name, draft -> {
-            String subject = "Doris table " + targets.qualified(draft.target);
             if (replaced(table, actual, id)) {
                 draft.ownership = Ownership.NONE;
-                remedies.noteDifference(draft, subject + " was replaced by one that the job did not load");
-            } else if (targets.misspelled(table, actual)) {
                 remedies.noteDifference(
-                        draft, subject + " changed the letter case of a column, so rows may have lost values");
+                        draft,
+                        "Doris table " + targets.qualified(draft.target)
+                                + " was replaced by one that the job did not load");
             }
-            if (draft.shadow == null && draft.targetId != null) {
+            if (draft.shadow == null) {
                 draft.targetId = id;
             }
         });
-        targets.forgetDestination(table);
         List<DorisColumn> wanted =
                 mappings.wanted(table, requireNonNull(table.model())).dorisColumns();
         List<String> lacking = lacking(table, actual, wanted);

@@ -30,7 +30,7 @@ public final class Targets {
     /** Every change to a table is followed by a look at it, so loads need not ask Doris again. */
     private final Map<String, DorisTable> lastSeen = new ConcurrentHashMap<>();
 
-    /** By source table. */
+    /** By source table, the first that its loads were given since they were last checked. */
     private final Map<String, Destination> destinations = new ConcurrentHashMap<>();
 
     public Targets(DorisDatabase database, JobSpec.Target settings, JobHost host, Ledger ledger) {
@@ -98,7 +98,7 @@ public final class Targets {
         DorisTable seen = lastSeen.get(table.destination());
         Destination destination =
                 Destination.of(seen != null ? seen : describe(table.destination()), mapping.dorisColumns());
-        destinations.put(table.name(), destination);
+        destinations.putIfAbsent(table.name(), destination);
         return destination;
     }
 
@@ -116,6 +116,10 @@ public final class Targets {
                 .map(DorisColumn::name)
                 .anyMatch(
                         name -> !Objects.equals(now.get(name), used.spellings().get(name)));
+    }
+
+    boolean hasDestination(TableState table) {
+        return destinations.containsKey(table.name());
     }
 
     /** For when the table's next load will ask for its destination again. */
