@@ -160,6 +160,16 @@ class SelftestTest {
         assertNothingIsLeft();
     }
 
+    @Test
+    void onOceanBaseADocumentedLimitIsARefusalEvenIfItPausesTheJob() throws Exception {
+        start(SourceFlavour.OCEANBASE, DorisVersion.V2_1);
+        assertThat(commands.output(0, PASSWORD, selftest("--only=after 2038", "--only=key: FLOAT")))
+                .containsPattern("Source: .*OceanBase")
+                .containsPattern("held +held +held +type: TIMESTAMP, after 2038\n")
+                .contains("1 held, 0 did not hold, 2 refused by the job");
+        assertNothingIsLeft();
+    }
+
     private static Scenario unlogged(String title, String type, String value, String write) {
         return Scenario.of(
                 title,

@@ -34,13 +34,11 @@ final class CleanUp {
                 database.drop();
             });
         }
-        add("the tables with " + run + " in their names from " + database.label(), () -> {
-            for (String table : database.tables()) {
-                if (Ascii.toLowerCase(table).contains(run)) {
-                    add("table " + table + " from " + database.label(), () -> database.dropTable(table));
-                }
-            }
-        });
+        add(
+                "the tables with " + run + " in their names from " + database.label(),
+                () -> database.dropTables(database.tables().stream()
+                        .filter(table -> Ascii.toLowerCase(table).contains(run))
+                        .toList()));
     }
 
     /** @param remedy follows the sentence that names the contents */

@@ -81,12 +81,13 @@ final class DdlScenarios {
                 retype("VARCHAR(5)", "'é'", "TEXT", "REPEAT('汉', 5000)"),
                 retype("ENUM('a','b')", "'b'", "ENUM('a','b','c')", "'c'"),
                 retype("ENUM('a','b')", "'b'", "ENUM('b','a')", "'a'"),
-                alter(
-                        "CONVERT TO CHARACTER SET",
-                        "VARCHAR(9) CHARSET gbk",
-                        "'汉'",
-                        "CONVERT TO CHARACTER SET utf8mb4",
-                        "'😀'"),
+                ddl("CONVERT TO CHARACTER SET", """
+                        CREATE TABLE {t} (id INT PRIMARY KEY, n INT, v VARCHAR(9)) CHARSET gbk
+                        INSERT INTO {t} VALUES (1, 0, '汉')
+                        """, """
+                        ALTER TABLE {t} CONVERT TO CHARACTER SET utf8mb4
+                        INSERT INTO {t} VALUES (2, 0, '汉😀')
+                        """),
                 alter("new primary key", "INT NOT NULL", "5", "DROP PRIMARY KEY, ADD PRIMARY KEY (v, id)", "6"));
     }
 

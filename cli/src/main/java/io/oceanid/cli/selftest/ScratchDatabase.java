@@ -18,7 +18,7 @@ interface ScratchDatabase {
     /** The names of everything in it. */
     List<String> contents() throws IOException;
 
-    void dropTable(String table) throws IOException;
+    void dropTables(List<String> tables) throws IOException;
 
     void drop() throws IOException;
 }

@@ -62,8 +62,10 @@ final class ScratchDoris implements ScratchDatabase {
 
     /** Without FORCE, Doris would keep the table in its recycle bin. */
     @Override
-    public void dropTable(String table) throws IOException {
-        server.query("DROP TABLE " + qualified(table) + " FORCE");
+    public void dropTables(List<String> tables) throws IOException {
+        for (String table : tables) {
+            server.query("DROP TABLE " + qualified(table) + " FORCE");
+        }
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,9 +88,14 @@ final class ScratchSource implements ScratchDatabase {
         require(List.of("CREATE DATABASE " + Sql.name(database)), false);
     }
 
+    /** One statement drops them all, since each DDL takes OceanBase a while. */
     @Override
-    public void dropTable(String table) {
-        require(List.of("SET foreign_key_checks = 0", "DROP TABLE " + Sql.name(table)), true);
+    public void dropTables(List<String> tables) {
+        if (!tables.isEmpty()) {
+            require(List.of(
+                    "SET foreign_key_checks = 0",
+                    "DROP TABLE " + tables.stream().map(Sql::name).collect(Collectors.joining(", "))));
+        }
     }
 
     @Override
