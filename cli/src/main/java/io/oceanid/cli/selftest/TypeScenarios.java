@@ -49,6 +49,8 @@ final class TypeScenarios {
                 value("FLOAT(30,2)", "1.5; -2.25; 1234567"),
                 value("DOUBLE", "0; 0.1; 0.30000000000000004; -1.7976931348623157e308; 2.2250738585072014e-308; 1e23"),
                 value("DOUBLE(20,4) UNSIGNED", "0.0001; 123456789012.3456"),
+                // OceanBase stores the first as 1.1400000000000001, and prints it as 1.14.
+                value("DOUBLE(10,2)", "1.14; -0.07"),
                 value("BIT(1)", "0; 1"),
                 value("BIT(13)", "0; 1; 8191"),
                 value("BIT(64)", "0; 256; 18446744073709551615"));
