@@ -52,6 +52,7 @@ final class ServerCommand implements Callable<Integer> {
                 problems.forEach(problem -> System.err.println("oceanid: " + problem));
                 return problems.isEmpty() ? 0 : 1;
             }
+            warnOfPlainLoads(config.doris().tls());
             SqliteLibrary.load();
             server = OceanidServer.start(config);
         } catch (Failure e) {
@@ -59,6 +60,17 @@ final class ServerCommand implements Callable<Integer> {
             return 1;
         }
         return untilStopped(server::close);
+    }
+
+    /** Whoever has asked for TLS to Doris may take it to cover loads. */
+    private static void warnOfPlainLoads(DorisSettings.Tls tls) {
+        if (!tls.equals(DorisSettings.Tls.NONE) && !(tls.http() && tls.backends())) {
+            LoggerFactory.getLogger(ServerCommand.class)
+                    .warn(
+                            "Towards Doris, {}. Each load sends the service account's password in the clear unless"
+                                    + " doris.http_tls and doris.backend_tls are both true.",
+                            tls.summary());
+        }
     }
 
     /** Waits for a signal, and then stops what is running. */

@@ -263,6 +263,18 @@ class SelftestTest {
     }
 
     @Test
+    void dorisItselfIsNotSentTheSourcesPassword() throws Exception {
+        start(SourceFlavour.MARIADB, DorisVersion.V2_1);
+        String[] mistaken = Stream.of(selftest())
+                .map(argument -> argument.startsWith("--port=") ? "--port=" + doris.queryPort() : argument)
+                .toArray(String[]::new);
+        assertThat(commands.output(2, PASSWORD, mistaken))
+                .contains("not an Oceanid server", "--port")
+                .doesNotContain("EXPLAIN", source.password());
+        assertNothingIsLeft();
+    }
+
+    @Test
     void aSourceAccountNeedsOnlyTheGrantThatItIsToldOfAndMayRequireTls() throws Exception {
         Installer.installOpenSsl();
         String request =

@@ -70,6 +70,23 @@ class ServerCommandTest {
     }
 
     @Test
+    void aServerWithTlsForSqlAloneSaysThatLoadsHaveNone() throws Exception {
+        String config = """
+                data_dir: data
+                listen: {port: %s, http_port: %s}
+                doris: {frontends: [{host: 127.0.0.1, query_port: %3$s, http_port: %3$s}], user: root, tls: true}
+                """.formatted(Loopback.reservePort(), Loopback.reservePort(), Loopback.reservePort());
+        commands.start(
+                "server.log",
+                "",
+                "server",
+                "--config",
+                Files.writeString(folder.resolve("oceanid.yaml"), config).toString());
+        eventually(() -> assertThat(Files.readString(folder.resolve("server.log")))
+                .contains("in the clear", "doris.backend_tls", "Listening on"));
+    }
+
+    @Test
     void aServerIsCheckedRepairedAndStoppedFromTheCommandLine() throws Exception {
         SourceServer source = SharedSources.get(SourceFlavour.MARIADB);
         source.execute(

@@ -6,6 +6,7 @@ import com.google.common.base.Ascii;
 import io.oceanid.fe.sql.Quoting;
 import io.oceanid.source.SourceSettings;
 import io.oceanid.types.Failure;
+import io.oceanid.wire.ServerError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -46,6 +47,16 @@ final class ScratchJob {
         this.settings = settings;
         this.source = source;
         this.oceanBase = oceanBase;
+    }
+
+    /** Doris itself would take the login too, and write CREATE JOB to its audit log, with the source's password. */
+    void requireOceanid() throws IOException {
+        try {
+            server.query("SELECT TableName FROM job_tables() LIMIT 1");
+        } catch (ServerError e) {
+            throw Failure.needsPerson("What answers at --host and --port has no job_tables(), so it is not an Oceanid"
+                    + " server: " + e.getMessage() + ". Give Oceanid's listen.port, not Doris's query port.");
+        }
     }
 
     void createCertificate(Path file) throws IOException {

@@ -98,6 +98,7 @@ public final class Selftest {
             CleanUp.requireEmpty(
                     database, " The selftest needs a database of its own. Name an empty one, or a new one.");
         }
+        job.requireOceanid();
         for (ScratchDatabase database : databases) {
             cleanUp.claim(database, name);
         }
