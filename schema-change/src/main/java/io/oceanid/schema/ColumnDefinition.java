@@ -79,7 +79,12 @@ final class ColumnDefinition {
      */
     private static List<Token> simplified(Tokens in) {
         List<Token> out = new ArrayList<>();
-        if (in.peek(0).getType() == MySqlLexer.IDENTIFIER) {
+        // Of the sources only OceanBase has these two types.
+        if (in.accept("STRING")) {
+            out.add(token(MySqlLexer.MEDIUMTEXT_SYMBOL, "MEDIUMTEXT"));
+        } else if (in.accept("NUMBER")) {
+            out.add(token(MySqlLexer.DECIMAL_SYMBOL, "DECIMAL"));
+        } else if (in.peek(0).getType() == MySqlLexer.IDENTIFIER) {
             out.add(token(MySqlLexer.TINYBLOB_SYMBOL, in.next().getText()));
         }
         while (!in.atEnd() && !in.at("REFERENCES")) {

@@ -1,5 +1,6 @@
 package io.oceanid.source.catalog;
 
+import io.oceanid.types.Charsets;
 import io.oceanid.source.Sql;
 import io.oceanid.types.Column;
 import io.oceanid.types.SourceType;
@@ -84,10 +85,10 @@ final class OceanBaseColumns {
                 && resultColumns(name).stream().anyMatch(result -> spansLabels(result.length(), type.labels()))) {
             return false;
         }
-        return rows("SELECT DISTINCT n, label FROM (SELECT CAST(" + name + " AS UNSIGNED) n, CAST(CONVERT(" + name
-                        + " USING utf8mb4) AS BINARY) label FROM " + table + " LIMIT " + SAMPLE_ROWS
-                        + ") sampled WHERE n > 0")
-                .stream()
+        String text = type.charset().equals(Charsets.BINARY) ? name : "CONVERT(" + name + " USING utf8mb4)";
+        String sample = "SELECT CAST(" + name + " AS UNSIGNED) n, CAST(" + text + " AS BINARY) label FROM " + table
+                + " LIMIT " + SAMPLE_ROWS;
+        return rows("SELECT DISTINCT n, label FROM (" + sample + ") sampled WHERE n > 0").stream()
                 .allMatch(row -> agrees(type, Long.parseUnsignedLong(row.get(0)), row.get(1)));
     }
 

@@ -43,14 +43,16 @@ class OceanBaseCatalogTest {
         try (Scratch scratch = new Scratch(SourceFlavour.OCEANBASE)) {
             scratch.run(
                     "CREATE TABLE t (id INT PRIMARY KEY, a ENUM('it''s', 'b\\\\c', ''')', '汉') CHARSET gbk,"
-                            + " b ENUM('汉'',''b', 'c') CHARSET gbk, c ENUM('a', 'b', 'fives'), d SET('x''', 'y'))",
-                    "INSERT INTO t VALUES (1, 4, NULL, 2, 3), (2, 3, NULL, 3, 0)");
+                            + " b ENUM('汉'',''b', 'c') CHARSET gbk, c ENUM('a', 'b', 'fives'), d SET('x''', 'y'),"
+ + " e ENUM('a', 0xff41) CHARSET binary)",
+                    "INSERT INTO t VALUES (1, 4, NULL, 2, 3, 1), (2, 3, NULL, 3, 0, 2)");
             List<Column> columns = scratch.mapping("t").model().columns();
 
             assertThat(columns.get(1).type().labels()).containsExactly("it's", "b\\c", "')", "汉");
             assertThat(columns.get(2).type().labels()).allMatch(label -> SourceTypes.mayBeMangled(label, "gbk"));
             assertThat(columns.get(3).type().labels()).containsExactly("a", "b", "fives");
             assertThat(columns.get(4).type().labels()).containsExactly("x'", "y");
+            assertThat(columns.get(5).type().labels()).startsWith("a");
         }
     }
 
