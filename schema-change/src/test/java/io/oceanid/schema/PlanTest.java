@@ -54,6 +54,28 @@ class PlanTest {
         assertThat(plan.steps().get(2).column().defaultValue()).isEqualTo("1");
     }
 
+    /** The second of each pair is what OceanBase's engine makes of the first. */
+    @ParameterizedTest
+    @CsvSource({
+        "STRING CHARSET gbk, MEDIUMTEXT CHARSET gbk",
+        "NUMBER(5), DECIMAL(5)",
+        "NCHAR(3), CHAR(3) CHARSET utf8mb4",
+        "TEXT COLLATE utf8_bin, TEXT CHARSET utf8mb4",
+        "BLOB(256), TINYBLOB",
+        "TEXT(16384), TEXT"
+    })
+    void readsTypesAsOceanBaseDoes(String declared, String made) {
+        assertThat(created("CREATE TABLE t (c " + declared + ")"))
+                .isPresent()
+                .isEqualTo(created("CREATE TABLE t (c " + made + ")"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {" CONVERT TO CHARACTER SET utf8mb4", " COLLATE latin1_bin, COLLATE gbk_bin"})
+    void leavesTheModelToTheCatalogWhereOceanBaseGoesItsOwnWay(String clauses) {
+        assertThat(((Plan.Rebuild) alteration(clauses).plan(TABLE)).after()).isNull();
+    }
+
     @Test
     void placesAColumnBeforeAnother() {
         assertThat(names(((Plan.Alter) alteration(" ADD c INT BEFORE a").plan(TABLE)).after()))

@@ -1,7 +1,7 @@
 package io.oceanid.source.catalog;
 
-import io.oceanid.types.Charsets;
 import io.oceanid.source.Sql;
+import io.oceanid.types.Charsets;
 import io.oceanid.types.Column;
 import io.oceanid.types.SourceType;
 import io.oceanid.types.SourceType.Kind;

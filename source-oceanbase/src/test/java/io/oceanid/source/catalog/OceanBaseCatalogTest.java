@@ -44,7 +44,7 @@ class OceanBaseCatalogTest {
             scratch.run(
                     "CREATE TABLE t (id INT PRIMARY KEY, a ENUM('it''s', 'b\\\\c', ''')', '汉') CHARSET gbk,"
                             + " b ENUM('汉'',''b', 'c') CHARSET gbk, c ENUM('a', 'b', 'fives'), d SET('x''', 'y'),"
- + " e ENUM('a', 0xff41) CHARSET binary)",
+                            + " e ENUM('a', 0xff41) CHARSET binary)",
                     "INSERT INTO t VALUES (1, 4, NULL, 2, 3, 1), (2, 3, NULL, 3, 0, 2)");
             List<Column> columns = scratch.mapping("t").model().columns();
 
