@@ -1,8 +1,10 @@
 package io.oceanid.types.binlog;
 
+import com.google.common.math.DoubleMath;
 import io.oceanid.types.SourceType;
 import io.oceanid.types.SourceType.Kind;
 import io.oceanid.types.TableModel;
+import io.oceanid.types.value.Bytes;
 import io.oceanid.types.value.Cells;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -11,6 +13,7 @@ import java.util.stream.IntStream;
 final class Narrowing {
     // Positions in the source table of synced columns.
     private final int[] floats;
+    private final int[] doubles;
     private final int[] documents;
     private final int[] timestamps;
 
@@ -20,6 +23,7 @@ final class Narrowing {
 
     Narrowing(TableModel model, int[] synced, int[] keys) {
         floats = where(model, synced, ObBinlogLimits::mayBeRounded);
+        doubles = where(model, synced, ObBinlogLimits::hasFixedDecimals);
         documents = where(model, synced, type -> type.kind() == Kind.JSON);
         timestamps = where(model, synced, type -> type.kind() == Kind.TIMESTAMP);
         timestampInKey = where(model, keys, type -> type.kind() == Kind.TIMESTAMP).length > 0;
@@ -38,6 +42,13 @@ final class Narrowing {
         for (int i = 0; i < floats.length; i++) {
             int length = row.length(floats[i]);
             if (length > 0 && Math.abs(BinlogCells.single(event, row.offset(floats[i]), length)) >= exactBelow[i]) {
+                return true;
+            }
+        }
+        for (int column : doubles) {
+            if (row.length(column) > 0
+                    && !DoubleMath.isMathematicalInteger(
+                            Double.longBitsToDouble(Bytes.little(event, row.offset(column), Double.BYTES)))) {
                 return true;
             }
         }

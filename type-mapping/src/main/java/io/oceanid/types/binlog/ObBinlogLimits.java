@@ -21,11 +21,26 @@ public final class ObBinlogLimits {
     /** Why the logged keys of a table cannot name its rows, as a clause; empty if they can. */
     public static Optional<String> keyProblem(TableModel model) {
         return model.columns().stream()
-                .filter(column -> mayBeRounded(column.type())
-                        && model.primaryKey().stream().anyMatch(column.name()::equalsIgnoreCase))
-                .findFirst()
-                .map(column -> "its primary key has FLOAT column " + column.name() + ", which OBBinlog rounds to "
-                        + FLOAT_DIGITS + " digits");
+                .filter(column -> model.primaryKey().stream().anyMatch(column.name()::equalsIgnoreCase))
+                .flatMap(column -> rounding(column.type()).stream()
+                        .map(kept -> "its primary key has " + column.type().kind() + " column " + column.name()
+                                + ", which OBBinlog rounds to " + kept))
+                .findFirst();
+    }
+
+    private static Optional<String> rounding(SourceType type) {
+        if (hasFixedDecimals(type)) {
+            return Optional.of(type.scale() + " decimals");
+        }
+        return mayBeRounded(type) ? Optional.of(FLOAT_DIGITS + " digits") : Optional.empty();
+    }
+
+    /**
+     * Whether the type is a DOUBLE(M,D) with decimals. OceanBase rounds its fraction apart and adds the whole part back,
+     * so it stores 1.14 as 1.1400000000000001 and prints that as 1.14. Only a whole number surely parses back.
+     */
+    static boolean hasFixedDecimals(SourceType type) {
+        return type.kind() == Kind.DOUBLE && type.scale() > 0;
     }
 
     /** Whether the type is a FLOAT that can have more digits than are printed. */
