@@ -102,6 +102,11 @@ public final class CatalogRefresh {
         }
     }
 
+    /** Reads the catalog on the calling thread, and leaves the Doris tables alone. */
+    Reading readNow() {
+        return new Reading(ledger.current(), readCascades(), List.of());
+    }
+
     /** Reads the catalog on the calling thread, for its cascades. */
     Map<String, CatalogTable> readCascades() {
         long began = System.nanoTime();

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
@@ -168,6 +169,9 @@ public final class MainStream implements AutoCloseable {
                 caughtUp.put(name, progress);
             }
         });
+        if (discovery == null) {
+            holdBackSuspects(caughtUp.keySet());
+        }
         if (caughtUp.isEmpty()) {
             return;
         }
@@ -198,6 +202,14 @@ public final class MainStream implements AutoCloseable {
         caughtUp.keySet().stream()
                 .filter(name -> ledger.table(name).phase() == Phase.STREAM)
                 .forEach(tables.remedies().limit()::finished);
+    }
+
+    /** The job ends once its tables have settled, so no later refresh would find rows replaced under a snapshot. */
+    private void holdBackSuspects(Set<String> caughtUp) {
+        if (!caughtUp.stream().allMatch(modelCheck::suspects)) {
+            modelCheck.compare(refresh.readNow());
+        }
+        caughtUp.removeIf(modelCheck::suspects);
     }
 
     /** Closes the connection. The next call opens another, from the checkpoint. */

@@ -61,7 +61,7 @@ final class ModelCheck {
         for (TableState table : ledger.current().tablesIn(Phase.STREAM)) {
             Optional<CatalogTable> seen = Optional.ofNullable(reading.catalog().get(table.name()));
             Suspicion earlier = suspicions.get(table.name());
-            if (compare(table, seen) instanceof Kept kept) {
+            if (compare(table, seen) instanceof Kept kept && !kept.doubtful()) {
                 suspicions.remove(table.name());
                 TableState before = reading.before().tables().get(table.name());
                 if (before != null
@@ -84,6 +84,10 @@ final class ModelCheck {
         }
     }
 
+    boolean suspects(String table) {
+        return suspicions.containsKey(table);
+    }
+
     /** Judges the suspicions that the stream has caught up with. Only at a boundary. */
     void judge(TableStream stream) {
         suspicions.keySet().removeIf(name -> !stream.has(name));
@@ -98,10 +102,15 @@ final class ModelCheck {
             }
             suspicions.remove(name);
             Optional<CatalogTable> now = catalog.table(name);
-            Optional<String> difference = difference(ledger.table(name), now);
-            if (difference.isPresent() && same(suspicion.seen(), now)) {
-                stream.change(
-                        List.of(name), () -> ledger.commitTable(name, table -> distrust(table, difference.get(), now)));
+            if (same(suspicion.seen(), now)) {
+                Finding finding = compare(ledger.table(name), now);
+                if (finding instanceof Replaced replaced) {
+                    stream.change(
+                            List.of(name),
+                            () -> ledger.commitTable(name, table -> distrust(table, replaced.reason(), now)));
+                } else if (finding instanceof Kept kept && kept.doubtful()) {
+                    ledger.commitTable(name, table -> note(table, kept));
+                }
             }
             refresh.request();
         }
@@ -111,10 +120,11 @@ final class ModelCheck {
     void reload(TableDraft table) {
         Optional<CatalogTable> now = catalog.table(table.name);
         table.partitions = null;
-        difference(table.state(), now)
-                .ifPresentOrElse(
-                        difference -> distrust(table, difference, now),
-                        () -> table.intents.add(Intent.of(Intent.Action.RELOAD)));
+        if (compare(table.state(), now) instanceof Replaced replaced) {
+            distrust(table, replaced.reason(), now);
+        } else {
+            table.intents.add(Intent.of(Intent.Action.RELOAD));
+        }
     }
 
     private void distrust(TableDraft table, String difference, Optional<CatalogTable> now) {
@@ -125,10 +135,6 @@ final class ModelCheck {
         boolean sameShape = requireNonNull(table.model).sameShape(now.get().model());
         table.partitions = null;
         remedies.rebuild(table, difference, sameShape ? table.model : null);
-    }
-
-    private Optional<String> difference(TableState table, Optional<CatalogTable> source) {
-        return compare(table, source) instanceof Replaced replaced ? Optional.of(replaced.reason()) : Optional.empty();
     }
 
     private Finding compare(TableState table, Optional<CatalogTable> source) {

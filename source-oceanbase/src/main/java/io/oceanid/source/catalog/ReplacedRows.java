@@ -5,12 +5,14 @@ import io.oceanid.source.Sql;
 import io.oceanid.types.TableModel;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,11 @@ public final class ReplacedRows {
      */
     public record Kept(@Nullable List<String> partitions, boolean doubtful) implements Finding {}
 
+    /** @param error the server's number; 0 if the read succeeded */
+    private record Read(boolean found, int error) {
+        static final Read EMPTY = new Read(false, 0);
+    }
+
     private final Source source;
 
     /** By table, a later instant than the stored one at which all was well. Storing it each minute would cost too much. */
@@ -74,17 +81,31 @@ public final class ReplacedRows {
         }
         String name = table.model().name();
         long since = Math.max(known.since, lastKept.getOrDefault(name, 0L));
-        int error = 0;
+        boolean doubtful = gainedRows(table.model(), known, storage);
         if (table.partitions().isEmpty() && since < storage.seen() && storage.mayBeAlteredAfter(since)) {
-            error = readAsOf(table.model(), since);
+            int error = firstRow(table.model(), "AS OF SNAPSHOT " + since).error();
             if (OTHER_ROWS.contains(error) && storage.seen() - since < RECENT) {
                 return new Replaced(REPLACED);
             }
+            doubtful |= error != 0;
         } else {
             now.since = known.since;
             lastKept.merge(name, storage.seen(), Math::max);
         }
-        return new Kept(now.texts(), error != 0);
+        return new Kept(now.texts(), doubtful);
+    }
+
+    /**
+     * Whether there are rows in partitions that no statement has told of. OBBinlog drops an ADD PARTITION that names
+     * subpartitions, so nothing says whether such a partition is still the one that was added.
+     */
+    private boolean gainedRows(TableModel table, KnownPartitions known, Storage storage) {
+        String unknown = storage.created().keySet().stream()
+                .filter(name -> !known.created.containsKey(name))
+                .map(Sql::name)
+                .collect(Collectors.joining(", "));
+        return !unknown.isEmpty()
+                && !firstRow(table, "PARTITION (" + unknown + ")").equals(Read.EMPTY);
     }
 
     /**
@@ -114,40 +135,44 @@ public final class ReplacedRows {
         boolean rewritten = aboutPartitions
                 && !ADDS_PARTITION.matcher(sql).find()
                 && known.created.keySet().retainAll(now.keySet());
+        Map<String, Long> unexplained = new HashMap<>();
         for (var partition : now.entrySet()) {
             String name = partition.getKey();
             long created = partition.getValue();
-            if (created < committed) {
+            boolean made = named.stream().anyMatch(name::startsWith);
+            if (created >= committed) {
+                if (made) {
+                    // The partition that this statement made, or one of its subpartitions, has been replaced already.
+                    known.created.put(name, committed - 1);
+                }
+            } else if (made || known.created.containsKey(name)) {
                 Long before = known.created.put(name, created);
                 rewritten |= before != null && before != 0 && before != created;
-            } else if (named.stream().anyMatch(name::startsWith)) {
-                // The partition that this statement made, or one of its subpartitions, has been replaced already.
-                known.created.put(name, committed - 1);
+            } else {
+                unexplained.put(name, created);
             }
         }
         if (rewritten || empties) {
+            known.created.putAll(unexplained);
             known.since = Math.max(known.since, committed);
         }
         return new Kept(known.texts(), rewritten && !empties);
     }
 
-    /** The server's error number; 0 if the read succeeds. */
-    private int readAsOf(TableModel table, long scn) {
+    /** @param clause what follows the table's name */
+    private Read firstRow(TableModel table, String clause) {
         String what = "read table " + table.qualifiedName();
         return source.query(what, connection -> {
             try {
-                Sql.rows(
-                        connection,
-                        "SELECT 1 FROM " + Sql.table(table.database(), table.name()) + " AS OF SNAPSHOT " + scn
-                                + " LIMIT 1");
-                return 0;
+                String sql = "SELECT 1 FROM " + Sql.table(table.database(), table.name()) + " " + clause + " LIMIT 1";
+                return new Read(!Sql.rows(connection, sql).isEmpty(), 0);
             } catch (SQLException e) {
                 if (e.getErrorCode() == 0
                         || (!OTHER_ROWS.contains(e.getErrorCode())
                                 && source.failure(what, e).retryable())) {
                     throw e;
                 }
-                return e.getErrorCode();
+                return new Read(false, e.getErrorCode());
             }
         });
     }
