@@ -32,8 +32,7 @@ class OceanBaseTopologyTest {
 
     @BeforeAll
     void start() {
-        stack = Stack.sandbox(
-                "topology", dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir), DorisVersion.V4);
+        stack = Stack.sandbox("topology", dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir), DorisVersion.V4);
         oceanBase = stack.sandbox().source().oceanBase();
     }
 

@@ -79,9 +79,7 @@ class SqlCasesTest {
     @TestFactory
     Stream<DynamicTest> endpointsOfASandbox() throws Exception {
         Sandbox sandbox = Sandbox.start(
-                Stack.folder("published"),
-                dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir),
-                DorisVersion.V4);
+                Stack.folder("published"), dir -> SourceServer.start(SourceFlavour.OCEANBASE, dir), DorisVersion.V4);
         started.push(sandbox);
         Endpoints read = Endpoints.read(sandbox.publishEndpoints());
         Stack stack = Stack.at(

@@ -53,8 +53,9 @@ class JobStoreTest {
         if (kind == Kind.SQLITE) {
             return JobStore.local(folder.resolve("jobs ?#.db"), key);
         }
-        SourceServer server =
-                kind == Kind.MARIADB ? SharedSources.get(SourceFlavour.MARIADB) : SharedSources.get(SourceFlavour.OCEANBASE);
+        SourceServer server = kind == Kind.MARIADB
+                ? SharedSources.get(SourceFlavour.MARIADB)
+                : SharedSources.get(SourceFlavour.OCEANBASE);
         return open(server, key);
     }
 
