@@ -115,12 +115,7 @@ public final class Partitions {
                         + partitioning,
                 "INSERT /*+ append enable_parallel_dml parallel(2) */ INTO " + table + " SELECT " + key.values
                         + ", n % 100000 / 100, CONCAT('order ', MD5(-n)), '2024-01-01' + INTERVAL n SECOND"
-                        + " FROM (SELECT (high.n - 1) * 10000 + low.n AS n FROM " + numbers(rows / 10_000) + " high, "
-                        + numbers(10_000) + " low) numbers");
-    }
-
-    private static String numbers(long count) {
-        return "(SELECT ROW_NUMBER() OVER () AS n FROM TABLE(GENERATOR(" + count + ")))";
+                        + " FROM (SELECT ROW_NUMBER() OVER () AS n FROM TABLE(GENERATOR(" + rows + "))) numbers");
     }
 
     /** The tables take turns, so that a slow spell of the machine falls on both. The first round only warms them. */
