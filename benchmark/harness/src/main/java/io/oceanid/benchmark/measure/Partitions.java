@@ -5,7 +5,6 @@ import io.oceanid.benchmark.BenchmarkFailure;
 import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
 import io.oceanid.source.Source;
-import io.oceanid.source.SourceSettings;
 import io.oceanid.source.catalog.Catalog;
 import io.oceanid.source.snapshot.KeyBound;
 import io.oceanid.source.snapshot.PlainReader;
@@ -78,20 +77,7 @@ public final class Partitions {
     public static void measure(Path work, long rows, int runs, BiConsumer<String, Map<String, Double>> report)
             throws SQLException {
         try (SourceServer server = SourceServer.start(SourceFlavour.OCEANBASE, work.resolve("oceanbase"))) {
-            server.execute("CREATE DATABASE " + DATABASE);
-            try (Source source = Source.open(new SourceSettings(
-                    true,
-                    server.jdbcUrl(),
-                    null,
-                    server.user(),
-                    server.password(),
-                    DATABASE,
-                    SourceSettings.SslMode.DISABLE,
-                    null,
-                    null,
-                    1,
-                    1,
-                    null))) {
+            try (Source source = EngineSource.inNewDatabase(server, DATABASE)) {
                 Partitions benchmark = new Partitions(source, rows, runs);
                 for (Key key : Key.values()) {
                     benchmark.fill(server, "plain", key, "");

@@ -6,7 +6,6 @@ import io.oceanid.benchmark.BenchmarkFailure;
 import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
 import io.oceanid.source.Source;
-import io.oceanid.source.SourceSettings;
 import io.oceanid.source.catalog.Catalog;
 import io.oceanid.source.snapshot.KeyReader;
 import io.oceanid.source.snapshot.SnapshotReader;
@@ -47,8 +46,7 @@ public final class Rereads {
     public static Map<String, Map<String, Double>> measure(Path folder, int rows, int runs) throws SQLException {
         Map<String, Map<String, Double>> figures = new LinkedHashMap<>();
         try (SourceServer server = SourceServer.start(SourceFlavour.OCEANBASE, folder)) {
-            server.execute("CREATE DATABASE " + DATABASE);
-            try (Source source = Source.open(settings(server))) {
+            try (Source source = EngineSource.inNewDatabase(server, DATABASE)) {
                 figures.put("bigint_key", table(server, source, "by_id", "id", rows, runs));
                 figures.put("bigint_and_timestamp_key", table(server, source, "by_time", "id, created", rows, runs));
             }
@@ -102,22 +100,6 @@ public final class Rereads {
             }
         }
         return Quantiles.median().compute(speeds.subList(1, speeds.size()));
-    }
-
-    private static SourceSettings settings(SourceServer server) {
-        return new SourceSettings(
-                true,
-                server.jdbcUrl(),
-                null,
-                server.user(),
-                server.password(),
-                DATABASE,
-                SourceSettings.SslMode.DISABLE,
-                null,
-                null,
-                1,
-                1,
-                null);
     }
 
     /** Keeps the key of each row, and drops the rest. */
