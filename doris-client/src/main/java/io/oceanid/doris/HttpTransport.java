@@ -207,10 +207,12 @@ final class HttpTransport implements AutoCloseable {
             if (cause instanceof SSLException && said.contains("unrecognized SSL message")) {
                 throw new Failure(Failure.Kind.NEEDS_PERSON, speaksNoTls(server), cause);
             }
-            // A port that speaks TLS hangs up on a plain request, as does a server that is restarting.
-            if (cause instanceof NoHttpResponseException && server.startsWith("http:")) {
-                said += " (if that port speaks TLS, set doris." + (isFrontend(server) ? "http_tls" : "backend_tls")
-                        + " to true in the server's config)";
+            // A port hangs up on the protocol that it does not speak, but so does a server that is restarting.
+            String key = isFrontend(server) ? "doris.http_tls" : "doris.backend_tls";
+            if (cause instanceof SSLException) {
+                said += " (if that port has no TLS, set " + key + " to false in the server's config)";
+            } else if (cause instanceof NoHttpResponseException && server.startsWith("http:")) {
+                said += " (if that port speaks TLS, set " + key + " to true in the server's config)";
             }
             throw new IOException(said, cause);
         }

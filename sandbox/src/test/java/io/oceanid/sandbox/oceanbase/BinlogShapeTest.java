@@ -292,7 +292,8 @@ class BinlogShapeTest extends OnSharedEngine {
         List<String> start = probe.settledStatus();
         BinaryLogClient client = new BinaryLogClient(source.host(), source.port(), source.user(), source.password());
         client.setKeepAlive(false);
-        client.setGtidSet(start.get(4));
+        client.setBinlogFilename(start.get(0));
+        client.setBinlogPosition(Long.parseLong(start.get(1)));
         List<Serializable[]> rows = new CopyOnWriteArrayList<>();
         client.registerEventListener(event -> {
             if (event.getData() instanceof WriteRowsEventData written
