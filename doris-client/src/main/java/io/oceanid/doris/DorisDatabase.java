@@ -347,7 +347,7 @@ public final class DorisDatabase {
     private void execute(String what, String sql, Runnable sent) {
         doris.query(what, c -> {
             // To alter a table, Doris 4 parses its materialized views again, and looks in the current database for it.
-            Sql.execute(c, "USE " + Sql.name(name));
+            c.setCatalog(name);
             doris.guard().beforeWrite();
             try {
                 return Sql.execute(c, sql);

@@ -61,6 +61,9 @@ final class Seekdb implements Daemon {
         process = started;
         Children.awaitReady("OceanBase's engine", started, log, () -> {
             try (Upstream root = new Engine(socket(started), first ? "" : password).root()) {
+                // Parallel statements, which direct loads are, find no threads in the first seconds.
+                root.query("CREATE TABLE IF NOT EXISTS oceanbase.__ready (id INT PRIMARY KEY, v INT)");
+                root.query("SELECT /*+ parallel(2) */ COUNT(*) FROM oceanbase.__ready WHERE v > 0");
                 root.query("ALTER USER root IDENTIFIED BY '" + password + "'");
             }
         });

@@ -27,6 +27,9 @@ public final class ReplacedRows {
     /** The table's rows as of the instant are discarded, or belong to another definition. */
     private static final Set<Integer> OTHER_ROWS = Set.of(4344, 1412);
 
+    /** The instant is past undo_retention. It never comes back, so the read is not tried again. */
+    private static final int TOO_OLD = 4138;
+
     /** An older instant may be gone only because it is past undo_retention, which is 30 minutes by default. */
     private static final long RECENT = Duration.ofMinutes(10).toNanos();
 
@@ -167,9 +170,8 @@ public final class ReplacedRows {
                 String sql = "SELECT 1 FROM " + Sql.table(table.database(), table.name()) + " " + clause + " LIMIT 1";
                 return new Read(!Sql.rows(connection, sql).isEmpty(), 0);
             } catch (SQLException e) {
-                if (e.getErrorCode() == 0
-                        || (!OTHER_ROWS.contains(e.getErrorCode())
-                                && source.failure(what, e).retryable())) {
+                boolean answer = OTHER_ROWS.contains(e.getErrorCode()) || e.getErrorCode() == TOO_OLD;
+                if (e.getErrorCode() == 0 || (!answer && source.failure(what, e).retryable())) {
                     throw e;
                 }
                 return new Read(false, e.getErrorCode());
