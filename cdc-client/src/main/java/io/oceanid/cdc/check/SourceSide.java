@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a source table for a comparison: pages of rows in its own order, and rows by key. */
 final class SourceSide {
-    private static final int MAX_GROWTH = 3;
+    private static final int MAX_GROWTH = 2;
 
     /** @param upTo null for the last page */
     record Page(Map<RowKey, HashCode> rows, @Nullable KeyBound upTo) {}

@@ -34,7 +34,7 @@ import java.util.function.ToLongFunction;
 public final class Partitions {
     private static final String DATABASE = "partitions";
     private static final int SPLIT_ROWS = 40_960;
-    private static final int PAGE_ROWS = 20_000;
+    private static final int PAGE_ROWS = 40_000;
 
     /** A kind of primary key, with its values for the row number n. */
     private enum Key {
