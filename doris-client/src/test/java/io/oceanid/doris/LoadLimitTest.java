@@ -106,7 +106,8 @@ class LoadLimitTest {
     void staysBelowWhatDorisRefusesAndSeldomTriesIt() {
         forEachSeed(cluster -> {
             cluster.refusesAbove = 20 + cluster.random.nextInt(30);
-            assertThat(cluster.run(5000).getAverage()).isBetween(0.5 * cluster.refusesAbove, 1.0 * cluster.refusesAbove);
+            assertThat(cluster.run(5000).getAverage())
+                    .isBetween(0.5 * cluster.refusesAbove, 1.0 * cluster.refusesAbove);
             assertThat(cluster.refusals).isBetween(1, 25);
         });
     }

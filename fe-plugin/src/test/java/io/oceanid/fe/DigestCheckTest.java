@@ -46,7 +46,8 @@ class DigestCheckTest {
                   (1, 1.2345678, 0.1e0 + 0.2e0, -0.5, 1.5, 18446744073709551615, 0, '0000-00-00', '2026-01-01 00:00:00.5',
                     '2026-03-08 07:30:00.20', '-10:00:00.5', 1, 257, 'a', '{"a": "b, c"}', POINT(1.5, -2), X'00FF', 'é', 's',
                     '123e4567-e89b-12d3-a456-426655440000')""");
-        rig.write("INSERT INTO $DB.types (id, d) VALUES (2, NULL), (3, 0), (4, 8), (5, 7.999999999999999), (6, -5e-324)");
+        rig.write(
+                "INSERT INTO $DB.types (id, d) VALUES (2, NULL), (3, 0), (4, 8), (5, 7.999999999999999), (6, -5e-324)");
         rig.write("CREATE TABLE $DB.pairs (id INT PRIMARY KEY, a VARCHAR(9), b VARCHAR(9), d DOUBLE, j JSON)");
         rig.write("""
                 INSERT INTO $DB.pairs (id, a, b, d) VALUES (1, 'x', '', 0), (2, 'y', '', 0), (3, 'p,1:q', 'r', 0), (4, NULL, '', 0),

@@ -91,9 +91,11 @@ class ForgottenLabelsTest {
             Faults.DelayedLoad late = doris.faults().delayNextLoad();
             job.create(Map.of("snapshot_parallelism", "1", "check_interval", "off"));
             late.received().get(2, TimeUnit.MINUTES);
-            job.eventually(() -> assertThat(job.tables("Phase"))
-                    .containsExactlyInAnyOrder(List.of("SNAPSHOT"), List.of("STREAM")));
-            job.awaitRows("SELECT COUNT(*) > 1000 FROM (SELECT id FROM a UNION ALL SELECT id FROM b) loaded", List.of(List.of("1")));
+            job.eventually(() ->
+                    assertThat(job.tables("Phase")).containsExactlyInAnyOrder(List.of("SNAPSHOT"), List.of("STREAM")));
+            job.awaitRows(
+                    "SELECT COUNT(*) > 1000 FROM (SELECT id FROM a UNION ALL SELECT id FROM b) loaded",
+                    List.of(List.of("1")));
 
             stack.killServer();
             job.awaitEqual();

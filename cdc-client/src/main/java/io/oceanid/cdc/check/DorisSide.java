@@ -147,8 +147,9 @@ final class DorisSide {
 
     /** The rows between two of the source's bounds, in Doris's order. */
     private String within(Split range) {
-        List<String> conditions = new ArrayList<>(
-                keys.stream().map(key -> Quoting.name(key.name()) + " IS NOT NULL").toList());
+        List<String> conditions = new ArrayList<>(keys.stream()
+                .map(key -> Quoting.name(key.name()) + " IS NOT NULL")
+                .toList());
         List<String> after = values(range.after());
         List<String> upTo = values(range.upTo());
         if (!after.isEmpty()) {

@@ -26,9 +26,12 @@ final class RowHasher {
 
     /** @param spelledKey the part of the hashed text that decides the row's bucket */
     record Row(RowKey key, byte[] spelledKey, long hash) {
-        @SuppressWarnings("deprecation") // MD5 is what every version of Doris has, and it guards against accidents only.
+        @SuppressWarnings(
+                "deprecation") // MD5 is what every version of Doris has, and it guards against accidents only.
         int bucket(int buckets) {
-            return buckets == 1 ? 0 : (int) (number(Hashing.md5().hashBytes(spelledKey).asBytes()) % buckets);
+            return buckets == 1
+                    ? 0
+                    : (int) (number(Hashing.md5().hashBytes(spelledKey).asBytes()) % buckets);
         }
     }
 

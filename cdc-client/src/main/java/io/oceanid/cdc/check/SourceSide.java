@@ -52,7 +52,8 @@ final class SourceSide {
 
     /** The keys of at most this many rows beyond a key, or from the top. It costs no more than those rows. */
     List<RowKey> keysAfter(@Nullable RowKey after, int limit) {
-        return pages.read(new Split(after == null ? null : rows.boundAt(after), null), limit, (key, bytes, cells) -> key)
+        return pages.read(
+                        new Split(after == null ? null : rows.boundAt(after), null), limit, (key, bytes, cells) -> key)
                 .rows();
     }
 

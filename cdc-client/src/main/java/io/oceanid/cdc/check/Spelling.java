@@ -86,7 +86,8 @@ final class Spelling {
             // In a key, Doris holds these as text.
             case FLOAT, DOUBLE -> mapping.keyColumns().contains(column) ? Form.DERIVED : Form.FLOATING;
             case JSON -> Form.DOCUMENT;
-            default -> column.type().charset().isEmpty() || Fingerprint.binary(column.type()) ? Form.DERIVED : Form.TEXT;
+            default ->
+                column.type().charset().isEmpty() || Fingerprint.binary(column.type()) ? Form.DERIVED : Form.TEXT;
         };
     }
 
@@ -112,8 +113,9 @@ final class Spelling {
         String value = "CAST(" + name + " AS DOUBLE)";
         String exponent = "FLOOR(LOG2(ABS(" + value + ")) + " + EXPONENT_SHIFT + ")";
         String whole = value + " / POW(2, " + exponent + ") * " + (1L << FRACTION_BITS);
-        return "CASE WHEN " + name + " IS NULL THEN '" + NULL + "' WHEN " + value + " = 0 THEN '0' ELSE CONCAT(CAST(CAST("
-                + whole + " AS BIGINT) AS STRING), 'p', CAST(CAST(" + exponent + " AS BIGINT) AS STRING)) END";
+        return "CASE WHEN " + name + " IS NULL THEN '" + NULL + "' WHEN " + value
+                + " = 0 THEN '0' ELSE CONCAT(CAST(CAST(" + whole + " AS BIGINT) AS STRING), 'p', CAST(CAST(" + exponent
+                + " AS BIGINT) AS STRING)) END";
     }
 
     /** @param length {@link Cells#NULL} for NULL */

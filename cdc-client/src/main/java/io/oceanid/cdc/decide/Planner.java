@@ -150,7 +150,9 @@ public final class Planner {
         List<TargetDraft> missing = missingTables();
         NewTables.create(job, planned);
         // The answers are kept, so the loop below need not wait for Doris once for each table.
-        job.askAll(planned.stream().map(table -> new Question.Describe(table.name())).toList());
+        job.askAll(planned.stream()
+                .map(table -> new Question.Describe(table.name()))
+                .toList());
         missing.forEach(target -> NewTables.recordCreated(job, target));
         return checkpoint();
     }

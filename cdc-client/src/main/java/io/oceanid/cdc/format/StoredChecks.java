@@ -47,7 +47,9 @@ record StoredChecks(
     }
 
     record StoredProgress(
-            StoredBound upTo, @JsonInclude(NON_NULL) @Nullable StoredBound dorisUpTo, StoredTally tally) {
+            StoredBound upTo,
+            @JsonInclude(NON_NULL) @Nullable StoredBound dorisUpTo,
+            StoredTally tally) {
         static StoredProgress of(CheckProgress progress) {
             return new StoredProgress(
                     StoredBound.of(progress.upTo()),

@@ -137,7 +137,10 @@ record StoredJobState(
             String label,
             long transaction,
             boolean inOrder,
-            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean withOthers,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Boolean withOthers,
+
             long untilMillis) {
         static StoredWatched of(LabelState.Watched watched) {
             return new StoredWatched(

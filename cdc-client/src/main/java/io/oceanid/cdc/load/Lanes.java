@@ -76,7 +76,8 @@ public final class Lanes {
             List<Optional<LabelHolder>> holders = fence.apply(names);
             if (ahead + 1 >= labels.reach()) {
                 lanes = IntStream.range(0, lanes.size())
-                        .filter(index -> !holders.get(index).map(LabelHolder::fresh).orElse(true))
+                        .filter(index ->
+                                !holders.get(index).map(LabelHolder::fresh).orElse(true))
                         .mapToObj(lanes::get)
                         .toList();
             }

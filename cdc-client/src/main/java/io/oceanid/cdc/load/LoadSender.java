@@ -42,18 +42,20 @@ public record LoadSender(StreamLoader streamLoader, LoadTracker tracker, boolean
 
     private LoadResult send(Destination destination, boolean deleteSign, List<ByteBuffer> body, long rows) {
         List<ByteBuffer> lines = MemberRenamer.duplicate(body, destination.nextNames());
-        return labelled(bytes(lines), label -> streamLoader.load(
-                new Load(
-                        destination.table(),
-                        label.name(),
-                        destination.columns(),
-                        destination.spellings(),
-                        deleteSign,
-                        strict,
-                        tolerant,
-                        lines,
-                        rows),
-                label));
+        return labelled(
+                bytes(lines),
+                label -> streamLoader.load(
+                        new Load(
+                                destination.table(),
+                                label.name(),
+                                destination.columns(),
+                                destination.spellings(),
+                                deleteSign,
+                                strict,
+                                tolerant,
+                                lines,
+                                rows),
+                        label));
     }
 
     /** Comes before a statement that reads the table, which would miss a load that has committed and is not visible. */

@@ -47,8 +47,7 @@ final class Batch {
      * @param reported the position that may be stored, which is before any notice that has yet to be decided
      * @param stop null if the reader reads on
      */
-    record End(
-            int cursor, long epoch, BinlogPosition position, BinlogPosition reported, Event.@Nullable Stop stop) {}
+    record End(int cursor, long epoch, BinlogPosition position, BinlogPosition reported, Event.@Nullable Stop stop) {}
 
     /** One target's changes. They commit before the position passes them, or the target is left behind. */
     static final class Part {

@@ -74,7 +74,8 @@ public final class BatchReport {
                 read.sourceRows(),
                 cascaded,
                 failed,
-                new TreeMap<>(Maps.transformValues(rereads, target -> target.isPresent() && !left.contains(target.get()))),
+                new TreeMap<>(
+                        Maps.transformValues(rereads, target -> target.isPresent() && !left.contains(target.get()))),
                 read.sawDdl(),
                 read.renames(),
                 stop == null

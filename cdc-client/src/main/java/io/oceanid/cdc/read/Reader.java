@@ -211,7 +211,8 @@ final class Reader implements Workers.Task {
             if (boundary && (collector.mustStop() || (commanded && binlog.betweenTransactions()))) {
                 break;
             }
-            if (Lines.enoughForALoad(collector.batch().memory) || collector.batch().worthALoad()) {
+            if (Lines.enoughForALoad(collector.batch().memory)
+                    || collector.batch().worthALoad()) {
                 loads.drainUnlessSlow();
                 closeBatch(null);
             }

@@ -95,7 +95,10 @@ public final class Pipeline {
     private Outcome runUntilStopped() {
         String database = spec.target().database();
         LabelWatch watch = new LabelWatch(
-                start.job().labels(), new Fence(doris, database, this::checkpoint)::take, workers, System::currentTimeMillis);
+                start.job().labels(),
+                new Fence(doris, database, this::checkpoint)::take,
+                workers,
+                System::currentTimeMillis);
         Lanes openLanes = settleAndOpenLanes(watch);
         Source opened = Source.open(spec.source());
         source = opened;

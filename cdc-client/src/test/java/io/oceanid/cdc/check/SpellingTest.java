@@ -44,6 +44,10 @@ class SpellingTest {
 
     private static Column column(String name, String type) {
         return new Column(
-                name, SourceTypes.of(type, List.of(), false, "binary", Dialect.OCEANBASE), false, Column.Generated.NO, "");
+                name,
+                SourceTypes.of(type, List.of(), false, "binary", Dialect.OCEANBASE),
+                false,
+                Column.Generated.NO,
+                "");
     }
 }

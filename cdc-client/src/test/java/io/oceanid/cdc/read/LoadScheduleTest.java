@@ -135,9 +135,11 @@ class LoadScheduleTest {
                     }
                 }
             }
-            assertThat(turn.parts()).isEqualTo(expected).allMatch(change -> !lacking.get(change.batch())
-                    .contains(turn.target()));
-            assertThat(turn.batches()).isEqualTo(expected.stream().map(Change::batch).toList());
+            assertThat(turn.parts())
+                    .isEqualTo(expected)
+                    .allMatch(change -> !lacking.get(change.batch()).contains(turn.target()));
+            assertThat(turn.batches())
+                    .isEqualTo(expected.stream().map(Change::batch).toList());
             waiting.removeAll(expected);
             loading.put(turn.target(), expected);
         }
@@ -218,8 +220,9 @@ class LoadScheduleTest {
     @Test
     void manyBusyTargetsWaitOneRoundOfLoads() {
         // 500 loads of 300 ms, 64 at a time, take 2.4 seconds.
-        assertThat(worstDelays(500, target -> 300)).hasSize(500).allSatisfy((target, millis) -> assertThat(millis)
-                .isLessThanOrEqualTo(1000 + 2400 + 300));
+        assertThat(worstDelays(500, target -> 300))
+                .hasSize(500)
+                .allSatisfy((target, millis) -> assertThat(millis).isLessThanOrEqualTo(1000 + 2400 + 300));
     }
 
     @Test

@@ -52,7 +52,8 @@ public final class Contenders implements AutoCloseable {
         add(CANAL, new JavaContender(modules.resolve("peer-canal"), "io.oceanid.benchmark.canal.CanalPeer"));
         add(
                 FLINK_DORIS,
-                new JavaContender(modules.resolve("peer-flink-doris"), "io.oceanid.benchmark.flinkdoris.FlinkDorisPeer"));
+                new JavaContender(
+                        modules.resolve("peer-flink-doris"), "io.oceanid.benchmark.flinkdoris.FlinkDorisPeer"));
         settings(FLINK_CDC).forEach(settings(FLINK_DORIS)::putIfAbsent);
         add(LIMIT, new JavaContender(modules.resolve("harness"), UpperBound.class.getName()));
     }

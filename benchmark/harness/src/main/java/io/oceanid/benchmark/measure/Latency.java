@@ -88,7 +88,8 @@ public final class Latency {
             Map<String, Double> figures = figures(sent, tally, seconds);
             figures.put("loads_per_table_per_second", loads / seconds / tables.size());
             figures.put(
-                    Throughput.PEAK_RSS, Usage.peakRssMegabytes(running.process().pid()));
+                    Throughput.PEAK_RSS,
+                    Usage.peakRssMegabytes(running.process().pid()));
             if (pace != Pace.QUIET && seconds > length.toSeconds() * PACE_TOLERANCE) {
                 throw new BenchmarkFailure("The machine was too busy to keep up the pace of commits: " + figures);
             }

@@ -100,7 +100,8 @@ public final class CanalPeer {
                 if (column.getIsNull()) {
                     out.writeNull();
                 } else {
-                    // Canal has already printed every value. It gives an ENUM as its number, and is not made to look it up.
+                    // Canal has already printed every value. It gives an ENUM as its number, and is not made to look it
+                    // up.
                     switch (column.getSqlType()) {
                         case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.DOUBLE ->
                             out.writeNumber(column.getValue());
