@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -57,8 +58,16 @@ class DigestCheckTest {
         rig.write("INSERT INTO $DB.wider VALUES (1, 1.5), (2, 2.5)");
         rig.sql("CREATE TABLE $DB.wider (id INT, n DECIMAL(9,4)) UNIQUE KEY (id) DISTRIBUTED BY HASH (id) BUCKETS 1"
                 + " PROPERTIES ('replication_num' = '1')");
+        // Without a primary key to walk, the source reads between bounds that Doris suggests.
+        rig.write("CREATE TABLE $DB.indexed (k INT NOT NULL UNIQUE, v INT)");
+        rig.write("INSERT INTO $DB.indexed SELECT seq, seq FROM $DB.seq_1_to_" + 2 * ROWS);
+        rig.write("CREATE TABLE $DB.filtered (id INT PRIMARY KEY, v INT)");
+        rig.write("INSERT INTO $DB.filtered SELECT seq, NULLIF(seq % 20, 0) FROM $DB.seq_1_to_" + ROWS);
+        rig.write("CREATE TABLE $DB.keyless (a INT, b VARCHAR(9))");
+        rig.write("INSERT INTO $DB.keyless VALUES (1, 'x'), (1, 'x'), (2, NULL), (3, 'z')");
         String settings = ", 'table.types.hash_columns' = 'secret', 'hash_key' = 'a key that is long enough',"
-                + " 'table.types.column_types' = 'j:json', 'table.pairs.column_types' = 'j:json'";
+                + " 'table.types.column_types' = 'j:json', 'table.pairs.column_types' = 'j:json',"
+                + " 'table.filtered.where' = 'v > 0', 'table.keyless.key_columns' = '*'";
         rig.sql(rig.createJob("j", settings)
                 .replace("'max_interval' = '1'", "'max_interval' = '1', 'check_interval' = '0'")
                 .replace(rig.source.port() + "'", rig.source.port() + "?serverTimezone=America/New_York'"));
@@ -94,6 +103,52 @@ class DigestCheckTest {
         rig.sql("INSERT INTO $DB.words VALUES ('K2', 2), ('z', 0)");
 
         assertThat(check("words").result()).isEqualTo("45000|45001|1|2|1|K2, K9999, k2, z");
+    }
+
+    @Test
+    void takesBoundsFromDorisWhileTheyFitTheSource() throws Exception {
+        assertEqualByDigests("indexed", 2 * ROWS);
+
+        rig.sql("DELETE FROM $DB.indexed WHERE k > 2");
+
+        assertThat(check("indexed").result()).startsWith("90000|2|89998|0|0|3, 4, ");
+    }
+
+    @Test
+    void readsEachRowOnceUnderAFilter() throws Exception {
+        Checked equal = check("filtered");
+        assertThat(equal.result()).isEqualTo("42750|42750|0|0|0|");
+        assertThat(equal.lookedAtRows()).isFalse();
+        assertThat(equal.sourceRows()).isBetween((long) ROWS, ROWS + 2L);
+
+        rig.sql("INSERT INTO $DB.filtered VALUES (20, NULL), (44999, 0)");
+
+        assertThat(check("filtered").result()).isEqualTo("42750|42751|0|1|1|20, 44999");
+    }
+
+    @Test
+    void sumsATableWithoutAKeyWithItsHashesAndNumbers() throws Exception {
+        assertEqualByDigests("keyless", 4);
+
+        rig.sql("INSERT INTO $DB.keyless (_row_hash, _row_number, a, b) SELECT _row_hash, 3, a, b FROM $DB.keyless"
+                + " WHERE _row_number = 2");
+        rig.sql("DELETE FROM $DB.keyless WHERE _row_number = 2");
+        assertThat(check("keyless").result()).startsWith("4|4|1|1|0|");
+
+        rig.sql("REPAIR JOB WHERE jobname = 'j' AND tablename = 'keyless'");
+        rig.sql("UPDATE $DB.keyless SET a = 5 - a, b = IF(a = 2, 'z', NULL) WHERE a > 1");
+        assertThat(check("keyless").result()).startsWith("4|4|0|0|2|");
+    }
+
+    @Test
+    void goesRowByRowIfDorisGivesNoDigest() throws Exception {
+        rig.sql("INSERT INTO $DB.t VALUES (1, 'other'), (2, 'extra')");
+        rig.doris.faults().refuseStatements(Pattern.compile("MD5\\("));
+        try {
+            assertThat(check("t").result()).isEqualTo("1|2|0|1|1|1, 2");
+        } finally {
+            rig.doris.faults().clear();
+        }
     }
 
     @Test
@@ -138,7 +193,7 @@ class DigestCheckTest {
                 rowsRead(table) - read,
                 statements.stream()
                         .skip(sent)
-                        .anyMatch(sql -> sql.contains("`" + table + "` WHERE") && !sql.contains("COUNT(*)")));
+                        .anyMatch(sql -> sql.contains("`" + table + "` WHERE") && !sql.matches(".*(COUNT|RAND)\\(.*")));
     }
 
     private static long rowsRead(String table) throws SQLException {

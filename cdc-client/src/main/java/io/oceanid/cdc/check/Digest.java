@@ -1,7 +1,13 @@
 package io.oceanid.cdc.check;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The number of rows and the sum of their hashes, for each of several buckets. A row's key decides its bucket.
@@ -22,6 +28,14 @@ final class Digest {
 
     void add(RowHasher.Row row) {
         add(row.bucket(counts.length), 1, row.hash());
+    }
+
+    /** Adds a row of Doris's answer: a bucket, its rows and their sum. The last two may be NULL if there are no rows. */
+    void addPrinted(List<@Nullable String> cells) {
+        add(
+                Integer.parseInt(requireNonNull(cells.get(0))),
+                Long.parseLong(requireNonNullElse(cells.get(1), "0")),
+                new BigInteger(requireNonNullElse(cells.get(2), "0")).longValue());
     }
 
     void add(int bucket, long rows, long sum) {

@@ -53,6 +53,7 @@ final class DigestPass {
 
     private final SourceSide source;
     private final DorisSide doris;
+    private final DorisBounds bounds;
     private final Workers workers;
     private final Rows rows;
     private final boolean resumable;
@@ -61,6 +62,7 @@ final class DigestPass {
     DigestPass(SourceSide source, DorisSide doris, Workers workers, Rows rows, boolean resumable) {
         this.source = source;
         this.doris = doris;
+        bounds = new DorisBounds(doris);
         this.workers = workers;
         this.rows = rows;
         this.resumable = resumable;
@@ -68,7 +70,7 @@ final class DigestPass {
 
     /** @param after null to begin at the top */
     void run(@Nullable KeyBound after) {
-        Page<Row> page = source.hashesAfter(after);
+        Page<Row> page = source.hashesAfter(after, bounds);
         while (true) {
             Split range = page.split();
             if (!doris.canCompareWith(range.upTo())) {
@@ -93,7 +95,7 @@ final class DigestPass {
 
     private @Nullable Page<Row> next(Page<Row> page) {
         KeyBound upTo = page.split().upTo();
-        return upTo == null ? null : source.hashesAfter(upTo);
+        return upTo == null ? null : source.hashesAfter(upTo, bounds);
     }
 
     /** Returns false, with nothing counted, if the page's range seems to mean other rows to Doris. */

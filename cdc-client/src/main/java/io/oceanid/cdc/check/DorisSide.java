@@ -1,23 +1,20 @@
 package io.oceanid.cdc.check;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import io.oceanid.cdc.keys.DorisRows;
 import io.oceanid.cdc.keys.PrintedKeys;
-import io.oceanid.cdc.work.Workers;
 import io.oceanid.source.snapshot.KeyBound;
 import io.oceanid.source.snapshot.PlainReader;
 import io.oceanid.source.snapshot.Split;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.DorisType;
-import io.oceanid.types.Failure;
 import io.oceanid.types.RowKey;
 import io.oceanid.types.TableMapping;
 import io.oceanid.types.sql.Quoting;
-import java.math.BigInteger;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,13 +26,9 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reads a Doris table for a comparison: digests, pages of keys in its own order, and rows by key. */
 final class DorisSide {
-    private static final Logger LOG = LoggerFactory.getLogger(DorisSide.class);
-
     static final Split WHOLE_TABLE = new Split(null, null);
 
     /** The fingerprint of a key that Doris has in several places. It equals no real row's fingerprint. */
@@ -70,6 +63,11 @@ final class DorisSide {
         return bound == null || PlainReader.keyOf(mapping, bound.values()).isPresent();
     }
 
+    /** Empty if no source row can have the key that Doris prints as these texts. */
+    Optional<KeyBound> boundAt(List<String> texts) {
+        return PlainReader.keyOf(mapping, texts).map(key -> new KeyBound(List.copyOf(PrintedKeys.of(mapping, key))));
+    }
+
     /** True for a key of numbers and times, unless the bound says that the source's index descends. */
     boolean surelyOrdersLikeTheSource(KeyBound bound) {
         return bound.values().size() == keys.size()
@@ -86,24 +84,25 @@ final class DorisSide {
         }
         String bucket = buckets == 1 ? "0" : hasher.bucketInDoris(buckets);
         Digest digest = new Digest(buckets);
-        try {
-            doris.selectSlowly(
-                    "SELECT " + bucket + ", COUNT(*), SUM(" + hasher.hashInDoris() + ")" + doris.from(within(range))
-                            + (buckets == 1 ? "" : " GROUP BY " + bucket),
-                    row -> digest.add(
-                            Integer.parseInt(requireNonNull(row.get(0))),
-                            Long.parseLong(requireNonNull(row.get(1))),
-                            new BigInteger(requireNonNullElse(row.get(2), "0")).longValue()));
-            return Optional.of(digest);
-        } catch (Failure e) {
-            Workers.checkStopped();
-            LOG.warn(
-                    "The check of {} goes on row by row, which is slower, since Doris gave no digest. {}",
-                    mapping.model().qualifiedName(),
-                    e.getMessage());
-            digestFailed = true;
-            return Optional.empty();
-        }
+        digestFailed = !doris.trySelect(
+                "SELECT " + bucket + ", COUNT(*), SUM(" + hasher.hashInDoris() + ")" + doris.from(within(range))
+                        + (buckets == 1 ? "" : " GROUP BY " + bucket),
+                digest::addPrinted);
+        return digestFailed ? Optional.empty() : Optional.of(digest);
+    }
+
+    /**
+     * Streams a random share of the keys beyond a bound, in Doris's order.
+     *
+     * @return false if Doris failed to give them all
+     */
+    boolean sampleKeys(@Nullable KeyBound after, double share, int limit, Consumer<List<String>> each) {
+        String chosen = " AND RAND() < " + BigDecimal.valueOf(share).toPlainString();
+        return canCompareWith(after)
+                && doris.trySelect(
+                        "SELECT " + keyNames + doris.from(within(new Split(after, null)) + chosen) + " ORDER BY "
+                                + keyNames + " LIMIT " + limit,
+                        row -> each.accept(doris.key(row)));
     }
 
     /** Streams the keys in some buckets of a range. The query stays open meanwhile, so the consumer must not wait. */

@@ -11,6 +11,7 @@ import io.oceanid.types.TableMapping;
 import io.oceanid.types.sql.Quoting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,21 @@ final class HashedRows {
                 "SELECT " + selected + doris.from(condition) + " ORDER BY " + HASH + ", " + NUMBER + " LIMIT " + limit,
                 cells -> page.add(row(cells, withValues)));
         return page;
+    }
+
+    /**
+     * Empty if Doris fails to compute it. The rows of a hash are not counted unless they have the numbers from 1 up, so
+     * a wrong number spoils the digest too.
+     */
+    Optional<Digest> digest(RowHasher hasher) {
+        String numbered = "COUNT(" + NUMBER + ")";
+        String byHash = "SELECT IF(MIN(" + NUMBER + ") = 1 AND MAX(" + NUMBER + ") = " + numbered + ", " + numbered
+                + ", 0) AS counted, SUM(" + hasher.hashInDoris() + ") AS summed" + doris.from("TRUE") + " GROUP BY "
+                + HASH;
+        Digest digest = new Digest(1);
+        return doris.trySelect("SELECT 0, SUM(counted), SUM(summed) FROM (" + byHash + ") by_hash", digest::addPrinted)
+                ? Optional.of(digest)
+                : Optional.empty();
     }
 
     private Row row(List<@Nullable String> cells, boolean withValues) {

@@ -27,10 +27,22 @@ final class KeylessComparison {
 
     /** @param written whether the binlog has told of a change that no rescan has covered */
     Findings run(KeylessDiff diff, boolean compareValues, BooleanSupplier written) {
-        diff.scan(compareValues, false, 0);
+        // Digests that differ cost a second scan, so they are tried only where no difference is expected.
+        boolean equal = !check.isRescan() && !written.getAsBoolean() && diff.digestsAgree();
+        if (!equal) {
+            diff.scan(compareValues, false, 0);
+        }
         // The scan is ahead of the stream. It is valid only once the stream has caught up and shown no DDL before it.
         live.awaitCaughtUp();
-        boolean behind = written.getAsBoolean();
+        if (!equal) {
+            report(diff, written.getAsBoolean());
+        }
+        findings.sourceRows = diff.sourceRows();
+        findings.targetRows = diff.targetRows();
+        return findings;
+    }
+
+    private void report(KeylessDiff diff, boolean behind) {
         boolean repair = check.purpose() == Check.Purpose.REPAIR_JOB;
         diff.differences(group -> {
             Map<RowKey, Difference> faults =
@@ -44,8 +56,5 @@ final class KeylessComparison {
             findings.note("The table has no key, and has been written since its last rescan, so only the rows that both"
                     + " sides have were compared. The next rescan loads the others.");
         }
-        findings.sourceRows = diff.sourceRows();
-        findings.targetRows = diff.targetRows();
-        return findings;
     }
 }

@@ -8,12 +8,14 @@ import com.google.common.collect.PeekingIterator;
 import io.oceanid.cdc.decide.Check.Difference;
 import io.oceanid.cdc.keys.DorisRows;
 import io.oceanid.source.Source;
+import io.oceanid.source.snapshot.PlainReader;
 import io.oceanid.source.snapshot.TableScan;
 import io.oceanid.types.Failure;
 import io.oceanid.types.LineBuffer;
 import io.oceanid.types.RowHash;
 import io.oceanid.types.RowKey;
 import io.oceanid.types.TableMapping;
+import io.oceanid.types.value.Cells;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -106,6 +108,22 @@ public final class KeylessDiff implements AutoCloseable {
         }
     }
 
+    /** Reads the source table to its end. If that shows Doris to be equal, there is no need for a {@link #scan}. */
+    boolean digestsAgree() {
+        awaitLoads();
+        RowHasher hasher = new RowHasher(mapping, fingerprint);
+        Digest held = doris.digest(hasher).orElse(null);
+        if (held == null) {
+            return false;
+        }
+        Summer summer = new Summer(hasher);
+        new TableScan(source, mapping, hasher.sourceExpressions()).read(false, 0, summer);
+        progress.accept((int) (sourceRows % PAGE_ROWS));
+        boolean agree = summer.digest.differingFrom(held).isEmpty();
+        targetRows = agree ? sourceRows : 0;
+        return agree;
+    }
+
     public boolean dorisHasRows() {
         awaitLoads();
         return !doris.after(null, false, 1).isEmpty();
@@ -151,15 +169,11 @@ public final class KeylessDiff implements AutoCloseable {
         rows.close();
     }
 
-    /** Hashes and counts the rows of the scan. */
-    private final class Counter implements TableScan.Sink {
-        private final LineBuffer line = new LineBuffer(1024);
-        private long plainValues;
+    /** Takes each row of a scan as its line, under its hash. */
+    private abstract class Lines implements TableScan.Sink {
+        final LineBuffer line = new LineBuffer(1024);
 
-        @Override
-        public void plainCells(List<byte @Nullable []> cells) {
-            plainValues = withValues ? fingerprint.ofSource(cells).asLong() : 0;
-        }
+        abstract void add(String hash, int keyEnd);
 
         @Override
         public LineBuffer buffer() {
@@ -169,12 +183,7 @@ public final class KeylessDiff implements AutoCloseable {
 
         @Override
         public void upsert(int start, int keyEnd) {
-            rows.add(new RowCounts.Row(
-                    RowHash.of(line),
-                    Arrays.copyOf(line.array(), keyEnd),
-                    Arrays.copyOfRange(line.array(), keyEnd, line.size()),
-                    plainValues,
-                    1));
+            add(RowHash.of(line), keyEnd);
             if (++sourceRows % PAGE_ROWS == 0) {
                 progress.accept(PAGE_ROWS);
             }
@@ -183,6 +192,51 @@ public final class KeylessDiff implements AutoCloseable {
         @Override
         public void dateNulled() {
             nulledDates++;
+        }
+    }
+
+    /** Sums the rows of the scan. */
+    private final class Summer extends Lines {
+        private final Digest digest = new Digest(1);
+        private final RowHasher hasher;
+
+        Summer(RowHasher hasher) {
+            this.hasher = hasher;
+        }
+
+        @Override
+        public void plainCells(byte[] bytes, Cells cells) {
+            hasher.begin(bytes, cells);
+        }
+
+        @Override
+        void add(String hash, int keyEnd) {
+            digest.add(0, 1, hasher.endWith(hash));
+        }
+    }
+
+    /** Counts the rows of the scan. */
+    private final class Counter extends Lines {
+        private final int values = fingerprint.sourceExpressions().size();
+        private long plainValues;
+
+        @Override
+        public void plainCells(byte[] bytes, Cells cells) {
+            if (withValues) {
+                plainValues = fingerprint
+                        .ofSource(PlainReader.copies(bytes, cells, 0, values))
+                        .asLong();
+            }
+        }
+
+        @Override
+        void add(String hash, int keyEnd) {
+            rows.add(new RowCounts.Row(
+                    hash,
+                    Arrays.copyOf(line.array(), keyEnd),
+                    Arrays.copyOfRange(line.array(), keyEnd, line.size()),
+                    plainValues,
+                    1));
         }
     }
 

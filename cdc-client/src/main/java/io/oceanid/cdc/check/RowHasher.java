@@ -1,8 +1,11 @@
 package io.oceanid.cdc.check;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import io.oceanid.types.LineBuffer;
+import io.oceanid.types.RowHash;
 import io.oceanid.types.RowKey;
 import io.oceanid.types.TableMapping;
 import io.oceanid.types.sql.Quoting;
@@ -13,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Hashes a row for a {@link Digest}: a source row here, and a Doris row in SQL. Both join the {@link Spelling} of each
@@ -50,10 +54,11 @@ final class RowHasher {
         spellings = mapping.sourceColumns().stream()
                 .map(column -> Spelling.of(column, mapping, fingerprint))
                 .toList();
-        inDoris = IntStream.range(0, spellings.size())
+        Stream<String> values = IntStream.range(0, spellings.size())
                 .mapToObj(i -> spellings
                         .get(i)
-                        .inDoris(Quoting.name(mapping.mirroredColumns().get(i).name())))
+                        .inDoris(Quoting.name(mapping.mirroredColumns().get(i).name())));
+        inDoris = (mapping.model().keyless() ? Stream.concat(values, Stream.of(Quoting.name(RowHash.HASH))) : values)
                 .toList();
         try {
             md5 = MessageDigest.getInstance("MD5");
@@ -72,8 +77,25 @@ final class RowHasher {
         spell(0, keyColumns, bytes, cells);
         byte[] spelledKey = Arrays.copyOf(text.array(), text.size());
         spell(keyColumns, spellings.size(), bytes, cells);
+        return new Row(key, spelledKey, hashOfText());
+    }
+
+    /** Begins the hash of a row of a table that has no key. */
+    void begin(byte[] bytes, Cells cells) {
+        text.truncate(0);
+        spell(0, spellings.size(), bytes, cells);
+    }
+
+    /** Ends that hash with the {@link RowHash} under which Doris should hold the row. */
+    long endWith(String rowHash) {
+        text.append(',');
+        text.append(rowHash.getBytes(US_ASCII));
+        return hashOfText();
+    }
+
+    private long hashOfText() {
         md5.update(text.array(), 0, text.size());
-        return new Row(key, spelledKey, number(md5.digest()));
+        return number(md5.digest());
     }
 
     private void spell(int from, int to, byte[] bytes, Cells cells) {
@@ -91,7 +113,7 @@ final class RowHasher {
 
     /** A LARGEINT, so that Doris's sum of them does not overflow. */
     String hashInDoris() {
-        return numberInDoris(spellings.size(), "LARGEINT");
+        return numberInDoris(inDoris.size(), "LARGEINT");
     }
 
     String bucketInDoris(int buckets) {

@@ -18,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a source table for a comparison: pages of rows in its own order, and rows by key. */
 final class SourceSide {
+    /** A page is held in memory as its keys, so it has fewer rows where those can be long. */
+    private static final int KEY_CHARACTERS_PER_PAGE = 12_000_000;
+
     private final PageReader pages;
     private final PlainReader rows;
     private final Fingerprint fingerprint;
     private final RowHasher hasher;
     private final int keyColumns;
+    private final int pageRows;
 
     SourceSide(Source source, TableMapping mapping, Fingerprint fingerprint, RowHasher hasher) {
         pages = new PageReader(source, mapping, hasher.sourceExpressions());
@@ -30,14 +34,18 @@ final class SourceSide {
         this.fingerprint = fingerprint;
         this.hasher = hasher;
         keyColumns = mapping.keyColumns().size();
+        int keyLength = mapping.keyColumns().stream()
+                .mapToInt(column -> column.type().length())
+                .sum();
+        pageRows = Math.min(PageReader.PAGE_ROWS, KEY_CHARACTERS_PER_PAGE / Math.max(1, keyLength));
     }
 
-    Page<RowHasher.Row> hashesAfter(@Nullable KeyBound after) {
-        return pages.after(after, PageReader.PAGE_ROWS, hasher::hash);
+    Page<RowHasher.Row> hashesAfter(@Nullable KeyBound after, PageReader.Guide guide) {
+        return pages.after(after, pageRows, guide, hasher::hash);
     }
 
     Page<Map.Entry<RowKey, HashCode>> fingerprintsAfter(@Nullable KeyBound after) {
-        return pages.after(after, PageReader.PAGE_ROWS, this::fingerprinted);
+        return pages.after(after, pageRows, PageReader.Guide.NONE, this::fingerprinted);
     }
 
     /** @param page the split of a page that has just been read */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.oceanid.cdc.keys.PrintedKeys;
 import io.oceanid.types.Column;
 import io.oceanid.types.LineBuffer;
 import io.oceanid.types.SourceType;
@@ -80,7 +81,12 @@ final class Spelling {
             return choice == TypeChoice.JSON ? Form.JSON : Form.DOCUMENT;
         }
         return switch (column.type().kind()) {
-            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, YEAR -> Form.NUMBER;
+            // Doris holds the widest DECIMALs as text, which could be made to look like NULL or like several values.
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DECIMAL, YEAR ->
+                PrintedKeys.numeric(mapping.mirroredColumns()
+                                .get(mapping.sourceColumns().indexOf(column)))
+                        ? Form.NUMBER
+                        : Form.TEXT;
             case DATE, DATETIME -> Form.DATE;
             case TIMESTAMP -> Form.TIMESTAMP;
             // In a key, Doris holds these as text.
@@ -97,15 +103,22 @@ final class Spelling {
             case NUMBER, DATE, TIMESTAMP -> "IFNULL(" + text + ", '" + NULL + "')";
             case FLOATING -> floatingInDoris(name);
             case TEXT, DOCUMENT, DERIVED -> withLengthInDoris(text);
-            // The cast takes the quotes off a document that is one string, so "[1]" would pass for [1].
-            case JSON ->
-                "CASE WHEN JSON_TYPE(" + name + ", '$') = 'string' THEN 'string' ELSE " + withLengthInDoris(text)
-                        + " END";
+            case JSON -> jsonInDoris(name, text);
         };
     }
 
     private static String withLengthInDoris(String text) {
         return "IFNULL(CONCAT(CAST(LENGTH(" + text + ") AS STRING), ':', " + text + "), '" + NULL + "')";
+    }
+
+    /**
+     * Doris casts a document that is one value as it would that value, so "[1]" could pass for [1], or null for NULL.
+     * Such a document, unless it is null, gets a spelling that no source has.
+     */
+    private static String jsonInDoris(String name, String text) {
+        String type = "JSON_TYPE(" + name + ", '$')";
+        return "CASE WHEN " + name + " IS NULL THEN '" + NULL + "' WHEN " + type + " IN ('object', 'array') THEN "
+                + withLengthInDoris(text) + " WHEN " + type + " = 'null' THEN '4:null' ELSE 'scalar' END";
     }
 
     /** NaN and the infinities, which no source has, come out as NULL or with an exponent that no number has. */

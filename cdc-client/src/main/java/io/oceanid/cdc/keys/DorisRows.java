@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import io.oceanid.cdc.work.Workers;
 import io.oceanid.doris.Doris;
 import io.oceanid.doris.DorisDatabase;
 import io.oceanid.doris.RowStatements;
@@ -12,6 +13,7 @@ import io.oceanid.source.SlowQueries;
 import io.oceanid.source.Source;
 import io.oceanid.source.snapshot.PlainReader;
 import io.oceanid.types.DorisColumn;
+import io.oceanid.types.Failure;
 import io.oceanid.types.RowKey;
 import io.oceanid.types.Shaping;
 import io.oceanid.types.TableMapping;
@@ -27,9 +29,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Queries the rows that a Doris table holds for one source table. Values are as Doris prints them. */
 public final class DorisRows {
+    private static final Logger LOG = LoggerFactory.getLogger(DorisRows.class);
+
     /** Doris pushes no more than 1,024 values of one column down to its storage. */
     public static final int VALUES_PER_LIST = 1000;
 
@@ -137,6 +143,24 @@ public final class DorisRows {
     /** For a query that may read the whole table before it sends anything. */
     public void selectSlowly(String sql, Consumer<List<@Nullable String>> rows) {
         database.query(what, SlowQueries.allowedIn(selecting(sql, rows))::run);
+    }
+
+    /**
+     * As {@link #selectSlowly}, for a query that only saves time. Returns false if it fails, as it may for lack of
+     * memory or of a function.
+     */
+    public boolean trySelect(String sql, Consumer<List<@Nullable String>> rows) {
+        try {
+            selectSlowly(sql, rows);
+            return true;
+        } catch (Failure e) {
+            Workers.checkStopped();
+            LOG.warn(
+                    "The check of {} goes on by slower means. {}",
+                    mapping.model().qualifiedName(),
+                    e.getMessage());
+            return false;
+        }
     }
 
     private static Source.Work<Boolean> selecting(String sql, Consumer<List<@Nullable String>> rows) {

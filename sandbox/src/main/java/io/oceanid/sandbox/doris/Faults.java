@@ -51,6 +51,7 @@ public final class Faults {
     private final List<DelayedLoad> delayed = new ArrayList<>();
     private final List<HeldLoads> holds = new CopyOnWriteArrayList<>();
     private final List<HeldStatement> heldStatements = new CopyOnWriteArrayList<>();
+    private final List<Pattern> refused = new CopyOnWriteArrayList<>();
     private final List<Port> ports = new CopyOnWriteArrayList<>();
     private final int defaultStringLimit;
     private int stringLimit;
@@ -151,8 +152,14 @@ public final class Faults {
         return hold;
     }
 
+    /** SQL statements in which the pattern is found fail, as they would for lack of memory. */
+    public void refuseStatements(Pattern part) {
+        refused.add(part);
+    }
+
     void awaitRelease(String sql) {
         heldStatements.forEach(hold -> hold.await(sql));
+        DorisError.require(refused.stream().noneMatch(part -> part.matcher(sql).find()), "[MEM_LIMIT_EXCEEDED]");
     }
 
     /** All ports refuse, and open connections are cut. */
@@ -233,6 +240,7 @@ public final class Faults {
         holds.clear();
         heldStatements.forEach(HeldStatement::release);
         heldStatements.clear();
+        refused.clear();
         stringLimit = defaultStringLimit;
         labelLimit = 2000;
         segmentBytes = Long.MAX_VALUE;

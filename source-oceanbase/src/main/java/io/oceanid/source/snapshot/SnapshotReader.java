@@ -140,7 +140,7 @@ public final class SnapshotReader {
                 + (index.get().scansInOrder() ? "" : order) + " LIMIT " + (rows - 1) + ", 2";
     }
 
-    private String directions(@Nullable KeyBound after) {
+    String directions(@Nullable KeyBound after) {
         return after == null ? index.get().directions() : table.directions(after);
     }
 

@@ -4,10 +4,9 @@ import io.oceanid.source.Source;
 import io.oceanid.types.Failure;
 import io.oceanid.types.TableMapping;
 import io.oceanid.types.WholeRowSink;
+import io.oceanid.types.value.Cells;
 import io.oceanid.types.value.LineWriter;
 import java.util.List;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a table that has no key by which to cut it into splits. One query reads all of it, and so sees it as it was at
@@ -16,18 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class TableScan {
     /** Takes the rows. The query is open meanwhile, so it must not wait for anything. */
     public interface Sink extends WholeRowSink {
-        /** The further cells of the row that is about to be written, as {@link PlainReader.Row#cells}. */
-        void plainCells(List<byte @Nullable []> cells);
+        /** The further cells of the row that is about to be written, which are good only during the call. */
+        void plainCells(byte[] bytes, Cells cells);
     }
 
     private final TableSql table;
-    private final List<String> expressions;
+    private final Selection selection;
 
     /** @param further what to select besides the synced columns */
     public TableScan(Source source, TableMapping mapping, List<String> further) {
         table = new TableSql(source, mapping);
-        expressions =
-                Stream.concat(table.expressions().stream(), further.stream()).toList();
+        selection = new Selection(table.expressions(), further);
     }
 
     /**
@@ -38,14 +36,13 @@ public final class TableScan {
     public boolean read(boolean standby, long asOfScn, Sink sink) {
         LineWriter writer = table.writer();
         table.requireHiddenColumnsInPlace(standby);
-        int synced = table.expressions().size();
         try {
             table.streamSlowly(
-                    table.select(expressions, asOfScn) + table.where(new Split(null, null), table.filter()),
-                    expressions.size(),
+                    table.select(selection.all(), asOfScn) + table.where(new Split(null, null), table.filter()),
+                    selection.all().size(),
                     standby,
                     (bytes, cells) -> {
-                        sink.plainCells(PlainReader.copies(bytes, cells, synced, expressions.size()));
+                        sink.plainCells(bytes, selection.callers(cells));
                         writer.upsert(bytes, cells, sink);
                     });
             return true;
