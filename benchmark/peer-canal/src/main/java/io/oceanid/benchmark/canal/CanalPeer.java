@@ -40,7 +40,7 @@ public final class CanalPeer {
         parser.setLogPositionManager(positions);
         parser.setEventSink(new Loads(new StreamLoadSink(run.endpoint())));
         parser.setDetectingEnable(false);
-        parser.setParallel(Boolean.parseBoolean(run.take("parser.parallel")));
+        parser.setParallel(run.rows() / run.transactions() >= Long.parseLong(run.take("parallel.from.rows")));
         parser.setParallelThreadSize(Integer.parseInt(run.take("parser.parallelThreadSize")));
         parser.setParallelBufferSize(Integer.parseInt(run.take("parser.parallelBufferSize")));
         parser.setReceiveBufferSize(Integer.parseInt(run.take("network.receiveBufferSize")));
