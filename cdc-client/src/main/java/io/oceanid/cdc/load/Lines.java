@@ -39,7 +39,7 @@ public final class Lines {
 
     private static volatile Budget budget = Budget.of(Runtime.getRuntime().maxMemory());
 
-    /** The size of the full chunks, with the room that a long line has left unused. */
+    /** The size of the full chunks, with the room that a long line has left unused, and of all lines that wait. */
     private static final AtomicLong HELD_BYTES = new AtomicLong();
 
     private final List<LineBuffer> chunks = new ArrayList<>();
@@ -119,6 +119,16 @@ public final class Lines {
             chunks.add(last);
         }
         return last;
+    }
+
+    /**
+     * Counts the last chunk towards the limit for all jobs too, and this many bytes that are held with the lines. Lines
+     * that wait for their load need this, or any number of small ones could pile up unnoticed.
+     */
+    public void countWhileWaiting(long bytesBesides) {
+        long more = last.array().length + bytesBesides;
+        heldBytes += more;
+        HELD_BYTES.addAndGet(more);
     }
 
     /** Takes over the chunks of other lines, which are left empty, and returns the index of the first. */

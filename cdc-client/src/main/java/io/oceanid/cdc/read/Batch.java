@@ -9,6 +9,7 @@ import io.oceanid.cdc.decide.Event;
 import io.oceanid.cdc.decide.FeedFailure;
 import io.oceanid.cdc.decide.Route;
 import io.oceanid.cdc.load.Destination;
+import io.oceanid.cdc.load.Lines;
 import io.oceanid.cdc.load.TableBatch;
 import io.oceanid.cdc.state.Counters;
 import io.oceanid.cdc.state.TableId;
@@ -108,9 +109,15 @@ final class Batch {
         }
 
         long memory() {
-            return shares.stream()
-                    .mapToLong(share -> SHARE_OVERHEAD_BYTES + share.rows.memory() + share.mayBeWrappedBytes)
-                    .sum();
+            return shares.stream().mapToLong(Share::memory).sum();
+        }
+
+        /** As {@link Lines#countWhileWaiting}. */
+        void countWhileWaiting() {
+            for (Share share : shares) {
+                Lines lines = share.rows.lines();
+                lines.countWhileWaiting(share.memory() - lines.bytes());
+            }
         }
 
         void discard() {
@@ -137,6 +144,10 @@ final class Batch {
             this.part = part;
             this.route = route;
             this.rows = new TableBatch(destination);
+        }
+
+        long memory() {
+            return SHARE_OVERHEAD_BYTES + rows.memory() + mayBeWrappedBytes;
         }
     }
 

@@ -1,7 +1,6 @@
 package io.oceanid.cdc.read;
 
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import io.oceanid.cdc.decide.Event;
 import io.oceanid.cdc.decide.Failures;
 import io.oceanid.cdc.decide.FeedFailure;
@@ -29,12 +28,14 @@ final class BatchLoader {
 
     /** Gives the source once its reads see a batch's transactions. */
     static final class CaughtUpSource implements Supplier<Source> {
+        private final BinlogPosition position;
         private final Supplier<Source> visible;
 
         /** Once the source has failed to answer, each further part would only wait for it again. */
         private volatile @Nullable Failure outage;
 
         private CaughtUpSource(Source source, Binlog binlog, BinlogPosition position) {
+            this.position = position;
             visible = Suppliers.memoize(() -> {
                 binlog.awaitVisible(position);
                 return source;
@@ -108,7 +109,11 @@ final class BatchLoader {
             part.append(turn.parts().subList(1, rows.size()));
             part.shares.forEach(share -> recent.changed(
                     share.route.feed(), share.route.mapping().model(), share.rows.rows(), share.rows::key));
-            CaughtUpSource caughtUp = Iterables.getLast(turn.batches()).source();
+            // The last batch need not be the furthest, since the reader may have gone back for another target.
+            CaughtUpSource caughtUp = turn.batches().stream()
+                    .map(Closed::source)
+                    .reduce((earlier, later) -> later.position.reached(earlier.position) ? later : earlier)
+                    .orElseThrow();
             PartLoader load = new PartLoader(part, loader.sender(), workers, moves, caughtUp, querying);
             FeedFailure failed = load.run();
             if (failed == null) {

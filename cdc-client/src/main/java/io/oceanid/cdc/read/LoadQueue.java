@@ -48,6 +48,7 @@ final class LoadQueue {
         List<LoadSchedule.Part<Batch.Part>> parts = batch.parts.values().stream()
                 .map(part -> new LoadSchedule.Part<>(part.join.target(), part, part.memory()))
                 .toList();
+        batch.parts.values().forEach(Batch.Part::countWhileWaiting);
         long reportBytes = batch.reportBytes();
         synchronized (this) {
             schedule.add(closed, reportBytes, parts, batch.failed);

@@ -48,7 +48,7 @@ final class JobLoop implements Inbox {
 
         long markNow();
 
-        /** Has the readers load what they have read, and answers whether they are done. */
+        /** Tells the readers to load what they have read, and returns whether they are done. */
         boolean wrapUp();
     }
 
