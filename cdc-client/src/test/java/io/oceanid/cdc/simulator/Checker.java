@@ -58,8 +58,7 @@ final class Checker {
     void onRequest(Feed feed, Check.Purpose purpose) {
         if (Check.possible(run.checkpoint(), feed)) {
             if (purpose == Check.Purpose.CHECK_JOB && feed.repairs().adopting()) {
-                // An adopted table does differ until its first repair has ended.
-                world.noteCause(feed.target());
+                world.checkedWhileAdopting.add(feed.id());
             }
             new Comparison(Check.of(purpose, run.checkpoint(), feed.id()), failure -> {}).start();
         }

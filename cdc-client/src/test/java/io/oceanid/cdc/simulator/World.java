@@ -4,10 +4,13 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import io.oceanid.cdc.spec.JobSpec;
 import io.oceanid.cdc.state.Feed;
+import io.oceanid.cdc.state.TableId;
 import io.oceanid.cdc.state.TargetId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** One seed: a time of writes and faults, and then a rest. */
 final class World {
@@ -26,6 +29,10 @@ final class World {
     private final List<Fault> faults;
     private final Multiset<TargetId> causes = HashMultiset.create();
     private int causesForAll;
+
+    /** An adopted table does differ until its first repair has ended, and a CHECK JOB in that time says so. */
+    final Set<TableId> checkedWhileAdopting = new HashSet<>();
+
     private int steps;
     private boolean changed;
 
@@ -203,6 +210,7 @@ final class World {
                                 .flatMap(any -> any.tablesOf(feed.target()).stream())
                                 .count()
                         > 1
+                || checkedWhileAdopting.contains(feed.id())
                 || source.table(feed.id()).everUnlogged
                 || source.log.hasMisled()
                 || doris.tables().stream().anyMatch(table -> table.overwritten);
