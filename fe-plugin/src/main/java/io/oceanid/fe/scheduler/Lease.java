@@ -14,6 +14,7 @@ final class Lease {
     private final String id;
     private final String server;
     private final @Nullable Leases leases;
+    private final SharedRenewals proofs = new SharedRenewals(this::renew);
     private volatile boolean lost;
 
     /** By the wall clock, because the monotonic clock stands still while a machine is suspended. */
@@ -85,7 +86,7 @@ final class Lease {
 
     /** After this returns, no other server can have one of the lease's jobs for the length of a lease. */
     void prove() {
-        if (!renew()) {
+        if (leases != null && !proofs.renew()) {
             throw new Failure(
                     Failure.Kind.TRANSIENT,
                     "Server " + server + " was silent for too long and has lost its lease, so its jobs have moved."
