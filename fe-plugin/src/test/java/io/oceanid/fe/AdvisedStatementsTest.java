@@ -248,6 +248,8 @@ class AdvisedStatementsTest {
                     .hasMessageContainingAll("RESYNC JOB", "which it does not own")
                     .hasMessageNotContaining("RESUME JOB");
         }
+        rig.refused(rig.user("reader", "SELECT_PRIV"), "WAIT JOB WHERE jobname = " + Quoting.string(JOB))
+                .hasMessageContainingAll("RESYNC JOB", "which it does not own");
         rig.sql(statement(error, "RESYNC JOB"));
         rig.expect("SELECT DISTINCT Phase, Problem FROM job_tables()", "STREAM|");
         rig.expect("SELECT id FROM $DB.its ORDER BY id", "1", "2");

@@ -1,6 +1,5 @@
 package io.oceanid.fe.proxy;
 
-import io.oceanid.cdc.decide.AdvisedStatements;
 import io.oceanid.cdc.report.JobReport;
 import io.oceanid.cdc.spec.Excerpts;
 import io.oceanid.fe.scheduler.JobView;
@@ -53,9 +52,7 @@ final class Redaction {
         String job = "Job " + view.job().name();
         String paused = names(wait.tables(view), JobReport.Table::paused);
         if (view.status().state() == JobStatus.State.PAUSED && !view.status().retrying()) {
-            return job + " is paused, so it will not catch up before "
-                    + AdvisedStatements.spell(
-                            view.needsResync() ? "RESYNC" : "RESUME", view.job().name()) + "." + DETAILS;
+            return view.cannotCatchUp() + (view.needsResync() ? view.resyncWarning() : "") + DETAILS;
         }
         return paused.isEmpty()
                 ? job + " cannot be waited for: it was dropped, or does not sync that table." + DETAILS

@@ -73,17 +73,28 @@ public record JobView(
         return own != null && AdvisedStatements.resyncsAll(own.msg());
     }
 
+    /** Why a wait for a paused job fails. It leaves out the cause of the pause, which not every account may see. */
+    public String cannotCatchUp() {
+        return "Job " + job.name() + " is paused, so it will not catch up before "
+                + AdvisedStatements.spell(needsResync() ? "RESYNC" : "RESUME", job.name()) + ".";
+    }
+
     /** Completes the statements in a message about the whole job, and says what a RESYNC would cost besides. */
     public String advise(String message) {
-        String completed = AdvisedStatements.forJob(message, job.name());
+        return AdvisedStatements.forJob(message, job.name())
+                + (AdvisedStatements.resyncsAll(message) ? resyncWarning() : "");
+    }
+
+    /** What follows the advice to RESYNC every table; empty if the job owns them all. */
+    public String resyncWarning() {
         List<String> foreign = report.tables().stream()
                 .filter(table -> table.inDoris() && !table.owned())
                 .map(JobReport.Table::targetTable)
                 .distinct()
                 .toList();
-        return foreign.isEmpty() || !AdvisedStatements.resyncsAll(message)
-                ? completed
-                : completed + " A RESYNC also hands the job these Doris tables, which it does not own, and can delete"
+        return foreign.isEmpty()
+                ? ""
+                : " A RESYNC also hands the job these Doris tables, which it does not own, and can delete"
                         + " the rows there that the source lacks: " + Excerpts.names(foreign) + ".";
     }
 }

@@ -163,8 +163,7 @@ final class LocalJob implements Job {
             } else if (!status.active()) {
                 JobView view = new JobView(definition(), status, report(), null);
                 JobStatus.Problem why = view.error();
-                throw Failure.needsPerson("Job " + definition().name() + " is paused, so it will not catch up before "
-                        + spell(view.needsResync() ? "RESYNC" : "RESUME") + "." + (why == null ? "" : " " + why.msg()));
+                throw Failure.needsPerson(view.cannotCatchUp() + (why == null ? "" : " " + why.msg()));
             }
             CatchUpWait.unpaused(checkpoint(), definition().name(), table);
             JobRunner current = runs.runner();
