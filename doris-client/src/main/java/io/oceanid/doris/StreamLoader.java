@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +24,11 @@ import org.slf4j.LoggerFactory;
 public final class StreamLoader {
     private static final Logger LOG = LoggerFactory.getLogger(StreamLoader.class);
     private static final LoadResult CLEAN = new LoadResult(0, List.of());
+
+    /** How long one table's load is tried while Doris takes those of others. */
+    private static final Duration LONGEST_FOR_ONE_TABLE = Duration.ofMinutes(10);
+
+    private record Commit(String table, long atNanos) {}
 
     private final Doris doris;
     private final HttpTransport http;
@@ -34,6 +40,8 @@ public final class StreamLoader {
      * commits, so a load stands for all that had ended when it began, but not for those that it overlapped.
      */
     private final SetMultimap<String, String> unpublished = Multimaps.synchronizedSetMultimap(HashMultimap.create());
+
+    private volatile @Nullable Commit lastCommit;
 
     StreamLoader(Doris doris, HttpTransport http, String database, Timeouts timeouts) {
         this.doris = doris;
@@ -188,6 +196,8 @@ public final class StreamLoader {
         private final String label;
         private final Observer observer;
         private final Backoff backoff = new Backoff(timeouts.retries());
+        private final long beganNanos = System.nanoTime();
+
         /** Whether one of them may have committed, or may yet. */
         private boolean inDoubt;
 
@@ -209,6 +219,9 @@ public final class StreamLoader {
                 sent = true;
                 String frontend = http.frontend();
                 LoadReply reply = send(frontend, headers, new LoadBody(buffers, this::beforeRows));
+                if (reply.outcome() == Outcome.COMMITTED) {
+                    lastCommit = new Commit(table, System.nanoTime());
+                }
                 if (reply.outcome() != Outcome.BUSY && reply.outcome() != Outcome.UNKNOWN) {
                     return reply;
                 }
@@ -219,13 +232,26 @@ public final class StreamLoader {
                     observer.overloaded();
                 }
                 http.avoid(frontend);
-                if (!backoff.again()) {
+                if (othersAreLoading()) {
+                    backoff.pause();
+                } else if (!backoff.again()) {
                     throw failure(table, reply);
                 }
                 // Not SLF4J 2's atLevel: on a Flink cluster this class logs through Flink's SLF4J 1.7.
                 BiConsumer<String, Object[]> log = retries++ == 0 ? LOG::warn : LOG::debug;
                 log.accept("Sending load {} into {} again: {}", new Object[] {label, named(table), reply.message()});
             }
+        }
+
+        /** If so, the trouble is this table's. Giving up would end the job's run, and interrupt the others too. */
+        private boolean othersAreLoading() {
+            Commit last = lastCommit;
+            long now = System.nanoTime();
+            return retries > 0
+                    && last != null
+                    && !last.table().equals(table)
+                    && now - last.atNanos() < timeouts.retries().toNanos()
+                    && now - beganNanos < LONGEST_FOR_ONE_TABLE.toNanos();
         }
 
         private void beforeRows() {

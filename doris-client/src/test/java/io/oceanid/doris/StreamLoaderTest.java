@@ -231,6 +231,25 @@ class StreamLoaderTest extends OnEachVersion {
     }
 
     @Test
+    void oneTableIsTriedPastItsTimeWhileOthersLoad() {
+        String other = cluster.create(COLUMNS);
+        Duration retries = Duration.ofMillis(400);
+        DorisSettings settings = cluster.settings(cluster.standIn.password(), DorisSettings.Tls.NONE, null);
+        try (Doris doris = new Doris(settings, new Timeouts(retries, Timeouts.DEFAULT.silence()))) {
+            StreamLoader loader = doris.loader("db");
+            // The pauses before the last of these attempts add up to at least 620 ms.
+            faults.onlyTable(table).tooManyVersions(6);
+            loader.load(oneRow(), new StreamLoader.Observer() {
+                @Override
+                public void overloaded() {
+                    loader.load(load(other, COLUMNS, false, GOOD));
+                }
+            });
+        }
+        assertLoadedOnce();
+    }
+
+    @Test
     void backsOffWhileCompactionLags() {
         faults.tooManyVersions(3);
         AtomicInteger overloads = new AtomicInteger();

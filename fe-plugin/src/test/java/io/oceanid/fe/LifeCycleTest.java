@@ -3,7 +3,9 @@ package io.oceanid.fe;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import io.oceanid.sandbox.doris.DorisVersion;
+import io.oceanid.sandbox.doris.HeldStatement;
 import io.oceanid.sandbox.source.FaultProxy;
 import io.oceanid.wire.CommandCode;
 import io.oceanid.wire.Upstream;
@@ -13,6 +15,8 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -133,6 +137,28 @@ class LifeCycleTest {
                 .hasMessageContaining("replication");
         assertThat(rig.sql("SHOW TABLES FROM $DB")).isEmpty();
         assertThat(storedJobs()).containsExactly("0");
+    }
+
+    @Test
+    void aCreateJobOutlivesASessionThatDorisClosesBeforeItsCreateTable() throws Exception {
+        HeldStatement held = rig.doris.faults().holdStatement(Pattern.compile("wait_timeout = 2"));
+        Connection creator = rig.connect("root", rig.doris.password(), "");
+        var create = new FutureTask<>(() -> rig.sql(creator, rig.createJob("j", "")));
+        new Thread(create).start();
+        try (Connection doris = rig.doris.connect()) {
+            Rig.eventually(() -> assertThat(held.reached()).isTrue());
+            List<String> sessions = rig.sql(doris, "SHOW PROCESSLIST").stream()
+                    .filter(session -> session.contains("|" + rig.database + "|"))
+                    .toList();
+            assertThat(sessions).isNotEmpty();
+            for (String session : sessions) {
+                rig.sql(doris, "KILL " + Splitter.on('|').splitToList(session).get(1));
+            }
+        } finally {
+            held.release();
+        }
+        create.get();
+        assertThat(rig.sql(creator, "SHOW TABLES FROM $DB")).containsExactly("t");
     }
 
     @Test

@@ -84,7 +84,7 @@ class ManualTest {
             case FAILED -> "A step failed";
             case NEEDS_COPY -> "The binlog cannot continue the table";
             case SOURCE_BUSY -> "The source table is busy";
-            case DORIS_BUSY -> "Doris is altering the table";
+            case DORIS_BUSY -> "Doris is busy with the table";
         };
     }
 

@@ -15,6 +15,7 @@ import io.oceanid.cdc.state.TargetId;
 import io.oceanid.doris.DorisTable;
 import io.oceanid.source.binlog.BinlogPosition;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -33,6 +34,9 @@ import org.slf4j.event.Level;
  * Assigns targets to binlog readers. A target that cannot keep up, for whatever reason, is left at its position. When
  * it is ready again, the main reader goes back for it if the gap is small. Otherwise a further reader takes it until it
  * is near the main one.
+ *
+ * <p>A target that was left for its slow loads gets a further reader however small the gap, if there is one to spare.
+ * The main reader would only leave it again, at the same position.
  *
  * <p>All the feeds of a target are read by one reader, so loads that can hold the same key never overlap.
  */
@@ -58,6 +62,9 @@ final class Cursors {
     private final Map<Integer, ReaderState> readers = new TreeMap<>();
     private final Map<TargetId, ReaderState> readerOf = new HashMap<>();
     private final Set<TargetId> releasing = new HashSet<>();
+
+    /** The targets that were left for their slow loads, and have had no reader since. */
+    private final Set<TargetId> slow = new HashSet<>();
 
     /** The targets that are ready for a reader, by the position from which they need one. */
     private final Map<BinlogPosition, Set<TargetId>> ready = new LinkedHashMap<>();
@@ -182,6 +189,10 @@ final class Cursors {
         release(requireNonNull(readerOf.get(target)), Set.of(target));
     }
 
+    void wasSlow(TargetId target) {
+        slow.add(target);
+    }
+
     void releaseAll() {
         readers.values().forEach(reader -> release(reader, reader.members.keySet()));
     }
@@ -222,18 +233,19 @@ final class Cursors {
         boolean mayGoBack = main.position.reached(front) && decider.now - main.wentBackAt >= GO_BACK_EVERY_MILLIS;
         Map<ReaderState, List<TargetId>> joins = new HashMap<>();
         List<BinlogPosition> far = new ArrayList<>();
+        OptionalInt free = IntStream.range(0, Cursor.MAX)
+                .filter(cursor -> !readers.containsKey(cursor))
+                .findFirst();
         for (BinlogPosition position : ready.keySet()) {
             ReaderState reader = position.reached(main.position) ? main : approaching(position);
-            if (reader == null && !PositionUpdates.near(position, front, NEAR_BYTES)) {
+            if ((reader == null && !PositionUpdates.near(position, front, NEAR_BYTES))
+                    || (free.isPresent() && !Collections.disjoint(requireNonNull(ready.get(position)), slow))) {
                 far.add(position);
             } else if (reader != null || mayGoBack) {
                 joins.computeIfAbsent(reader == null ? main : reader, any -> new ArrayList<>())
                         .addAll(requireNonNull(ready.get(position)));
             }
         }
-        OptionalInt free = IntStream.range(0, Cursor.MAX)
-                .filter(cursor -> !readers.containsKey(cursor))
-                .findFirst();
         if (!far.isEmpty() && free.isPresent()) {
             List<TargetId> behind = far.stream()
                     .flatMap(position -> requireNonNull(ready.get(position)).stream())
@@ -242,11 +254,11 @@ final class Cursors {
                     Level.INFO,
                     "A further binlog reader starts, for " + behind.size() + " Doris table"
                             + (behind.size() == 1 ? "" : "s") + " far behind the others");
-            joins.put(
-                    open(
-                            free.getAsInt(),
-                            far.stream().reduce(BinlogPosition::earlierOf).orElseThrow()),
-                    behind);
+            ReaderState further = open(
+                    free.getAsInt(),
+                    far.stream().reduce(BinlogPosition::earlierOf).orElseThrow());
+            further.slowUntil = Collections.disjoint(slow, behind) ? null : front;
+            joins.put(further, behind);
         }
         return joins;
     }
@@ -256,6 +268,7 @@ final class Cursors {
         return readers.values().stream()
                 .filter(reader -> reader.cursor != Cursor.MAIN
                         && !reader.merging
+                        && reader.slowUntil == null
                         && position.reached(reader.position)
                         && PositionUpdates.near(reader.position, position, NEAR_BYTES))
                 .findFirst()
@@ -270,6 +283,7 @@ final class Cursors {
                 reader.wentBackAt = decider.now;
             }
             withdraw(target);
+            slow.remove(target);
             List<Feed> feeds = readable(target);
             joins.add(join(target, feeds));
             reader.members.put(
@@ -342,6 +356,7 @@ final class Cursors {
         Cursor main = decider.state.job().main();
         if (reader.cursor != Cursor.MAIN
                 && reader.joining.isEmpty()
+                && (reader.slowUntil == null || reader.position.logReached(reader.slowUntil))
                 && (main == null || PositionUpdates.near(reader.position, main.position(), MERGE_BYTES))) {
             reader.merging = true;
             release(reader, reader.members.keySet());

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.slf4j.event.Level;
 
 /**
  * Makes the decisions of one run of a job, one event at a time. Besides the checkpoint it remembers only which commands
@@ -191,10 +192,7 @@ public final class Decider {
     private void batch(ReaderState reader, Event.Batch batch) {
         cursors.batch(reader, batch);
         batch.loaded().keySet().forEach(spotChecks::written);
-        batch.failed()
-                .values()
-                .forEach(failed ->
-                        steps.add(Step.exclusive(failed.feed(), (job, feed) -> Failures.inStream(job, feed, failed))));
+        batch.failed().forEach(this::leftBehind);
         Event.Stop stop = batch.stop();
         if (!batch.renames().isEmpty()) {
             // A feed with a notice still counts as in step here, so it is passed over. Its own step below follows the
@@ -219,6 +217,16 @@ public final class Decider {
             catalog.request();
         }
         touchThoseThatCaughtUp();
+    }
+
+    private void leftBehind(TargetId target, FeedFailure failed) {
+        if (failed.during() == FeedFailure.During.WAITING) {
+            decider.log(Level.INFO, failed.failure().getMessage());
+            cursors.wasSlow(target);
+            steps.awaitSlowLoads(failed.feed(), target);
+        } else {
+            steps.add(Step.exclusive(failed.feed(), (job, feed) -> Failures.inStream(job, feed, failed)));
+        }
     }
 
     /**

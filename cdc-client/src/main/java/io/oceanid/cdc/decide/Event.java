@@ -45,7 +45,7 @@ public sealed interface Event {
 
     /**
      * Doris has committed all changes before the position for the reader's targets, except the failed targets. Those
-     * have left the reader, and none of their loads is open.
+     * have left the reader, and none of their loads is open, unless the failure is {@link FeedFailure#slow}.
      *
      * @param sourceRows how many rows the source changed; an update counts once, whatever it loaded
      * @param rereads for each {@link Command.Reread}, whether its rows were loaded

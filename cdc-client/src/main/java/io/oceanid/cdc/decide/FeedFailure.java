@@ -12,6 +12,16 @@ public record FeedFailure(TableId feed, Failure failure, During during) {
         /** Decoding an event, which would fail again at each replay. */
         DECODING,
         /** Looking for a deleted key in another table that is merged into the same target. */
-        LOOKUP
+        LOOKUP,
+        /** Waiting for the target's loads. They have not failed, but the reader has gone on without them. */
+        WAITING
+    }
+
+    /** For a target whose loads are still open. {@link Question.SlowLoads} tells when they have ended. */
+    public static FeedFailure slow(TableId feed) {
+        return new FeedFailure(
+                feed,
+                new Failure(Failure.Kind.TRANSIENT, "Table " + feed + " loads slowly, so the others go on without it", null),
+                During.WAITING);
     }
 }

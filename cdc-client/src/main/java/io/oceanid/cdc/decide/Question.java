@@ -97,6 +97,9 @@ public sealed interface Question<T> {
      */
     sealed interface Change extends Question<Boolean> {}
 
+    /** Sends nothing. It stands for the loads that a reader has left open, and is answered when they are settled. */
+    record SlowLoads(TargetId target) implements Change {}
+
     record Create(TableDefinition table) implements Change {}
 
     /** @param synced the original's columns that the job fed */

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What the decider knows of one cursor's reader. */
 final class ReaderState {
@@ -50,6 +51,13 @@ final class ReaderState {
 
     /** Whether its targets are on their way to the main reader. */
     boolean merging;
+
+    /**
+     * For a further reader that has a slow target: where the main cursor was when it began. It keeps its targets at
+     * least until there, and takes no others.
+     */
+    @Nullable
+    BinlogPosition slowUntil;
 
     ReaderState(int cursor, long firstEpoch, BinlogPosition position) {
         this.cursor = cursor;

@@ -50,7 +50,7 @@ final class Steps {
         Step asking;
     }
 
-    private record Changing(TableId feed, long since) {}
+    private record Changing(TableId feed, Question<?> change, long since) {}
 
     private final DeciderState decider;
     private final Cursors cursors;
@@ -75,6 +75,14 @@ final class Steps {
      */
     void addForNotices(Step step) {
         add(step, todo -> todo.queued.isEmpty() ? todo.queued : todo.forNotices);
+    }
+
+    /** Makes the target wait for its open loads before any other step, and so also before any reader or copier. */
+    void awaitSlowLoads(TableId feed, TargetId target) {
+        work.computeIfAbsent(target, id -> new Work())
+                .queued
+                .addFirst(Step.exclusive(feed, (job, draft) -> job.ask(new Question.SlowLoads(target))));
+        decider.touched.add(decider.state.feed(feed));
     }
 
     private void add(Step step, Function<Work, Deque<Step>> queue) {
@@ -155,7 +163,7 @@ final class Steps {
             return;
         }
         if (question instanceof Question.Change) {
-            changing.put(target, new Changing(step.feed(), decider.now));
+            changing.put(target, new Changing(step.feed(), question, decider.now));
         }
         decider.send(new Command.Ask(target, question));
     }
@@ -222,11 +230,14 @@ final class Steps {
             }
             decider.edit(job -> {
                 FeedDraft feed = job.edit.feed(entry.getValue().feed());
+                boolean load = entry.getValue().change() instanceof Question.SlowLoads;
                 feed.add(
                         Problem.Kind.DORIS_BUSY,
-                        "Table " + feed.id + " waits for Doris to change table " + job.inDoris(feed.destination())
-                                + ".",
-                        "It goes on by itself; SHOW ALTER TABLE COLUMN in Doris has the progress.");
+                        "Table " + feed.id + " waits for Doris to " + (load ? "finish a load into" : "change")
+                                + " table " + job.inDoris(feed.destination()) + ".",
+                        load
+                                ? "It goes on by itself; if Doris turns the load away, the server's log says why."
+                                : "It goes on by itself; SHOW ALTER TABLE COLUMN in Doris has the progress.");
             });
             return true;
         });

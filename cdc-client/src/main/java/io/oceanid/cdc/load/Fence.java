@@ -1,14 +1,19 @@
 package io.oceanid.cdc.load;
 
 import io.oceanid.cdc.state.Checkpoint;
+import io.oceanid.cdc.state.Cursor;
 import io.oceanid.cdc.state.Feed;
+import io.oceanid.cdc.state.FeedPosition;
 import io.oceanid.cdc.state.Shadow;
+import io.oceanid.cdc.state.Stage;
+import io.oceanid.cdc.state.Target;
 import io.oceanid.doris.Doris;
 import io.oceanid.doris.DorisDatabase;
 import io.oceanid.doris.DorisTable;
 import io.oceanid.doris.LabelHolder;
 import io.oceanid.doris.StreamLoader;
 import io.oceanid.types.Failure;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -41,13 +46,20 @@ public final class Fence {
             try {
                 return Optional.of(loader.fence(table, label));
             } catch (Failure failure) {
+                lastTable = null;
                 if (failure.retryable()) {
                     throw failure;
                 }
-                lastTable = null;
             }
         }
         return takeWithAnyTable(label);
+    }
+
+    /** A table that has been left behind may be one whose loads hang, so the others are tried first. */
+    private static boolean keepsUp(Checkpoint now, Target target) {
+        return now.feeders(target.id()).stream()
+                .anyMatch(feed -> feed.stage() instanceof Stage.Following following
+                        && following.feedPosition().equals(new FeedPosition.OnCursor(Cursor.MAIN)));
     }
 
     private Optional<LabelHolder> takeWithAnyTable(String label) {
@@ -55,6 +67,7 @@ public final class Fence {
         Iterator<String> tables = now.targets().values().stream()
                 .filter(target -> target.shadow() != null
                         || now.feeders(target.id()).stream().anyMatch(Feed::hasFed))
+                .sorted(Comparator.comparing(target -> !keepsUp(now, target)))
                 .flatMap(target -> Stream.concat(
                         Stream.of(target.name()),
                         Stream.ofNullable(target.shadow()).map(Shadow::name)))

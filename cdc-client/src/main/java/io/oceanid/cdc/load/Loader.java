@@ -11,6 +11,7 @@ import io.oceanid.cdc.work.Workers;
 import io.oceanid.doris.FilteredRow;
 import io.oceanid.doris.LoadBudget;
 import io.oceanid.doris.StreamLoader;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -168,6 +169,14 @@ public final class Loader implements LoadTracker {
     @Override
     public void overloaded(String label) {
         requireNonNull(open.get(label), label).permit().overloaded();
+    }
+
+    /** Gives the budget back the places of slow loads, which go on. A few that hang could otherwise hold them all. */
+    public void releaseBudgetOfLoadsOlderThan(Duration age) {
+        long now = System.nanoTime();
+        open.values().stream()
+                .filter(load -> now - load.sinceNanos() > age.toNanos())
+                .forEach(load -> load.permit().release());
     }
 
     /** At the end of the run, gives the budget back the places of the loads that never ended. */

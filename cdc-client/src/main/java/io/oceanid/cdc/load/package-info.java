@@ -29,7 +29,8 @@
  *
  * <p>A load whose reply is lost, or says Publish Timeout, is sent again under the same label, which tells whether it
  * committed. When Doris has too many versions, transactions or segments, the sender backs off or halves the load. When
- * Doris rejects a row, the batch's rows are first read from the source again, in case the row has been corrected.
+ * Doris rejects a row, the batch's rows are first read from the source again, in case the row has been corrected. The
+ * run ends after 20 seconds of attempts, or after 10 minutes if Doris goes on taking other tables' loads.
  *
  * <h2>Rows that move between partitions</h2>
  *

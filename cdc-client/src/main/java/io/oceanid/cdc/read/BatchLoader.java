@@ -1,5 +1,7 @@
 package io.oceanid.cdc.read;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
 import io.oceanid.cdc.decide.Event;
 import io.oceanid.cdc.decide.Failures;
@@ -7,6 +9,8 @@ import io.oceanid.cdc.decide.FeedFailure;
 import io.oceanid.cdc.keys.RecentKeys;
 import io.oceanid.cdc.load.Loader;
 import io.oceanid.cdc.load.RowMoves;
+import io.oceanid.cdc.state.Cursor;
+import io.oceanid.cdc.state.TargetId;
 import io.oceanid.cdc.work.Inbox;
 import io.oceanid.cdc.work.Workers;
 import io.oceanid.source.Source;
@@ -14,6 +18,9 @@ import io.oceanid.source.binlog.Binlog;
 import io.oceanid.source.binlog.BinlogPosition;
 import io.oceanid.types.Failure;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +68,7 @@ final class BatchLoader {
     private final Workers workers;
     private final Inbox inbox;
     private final Semaphore querying = new Semaphore(QUERYING_AT_ONCE, true);
+    private final Map<TargetId, Future<Boolean>> setAside = new ConcurrentHashMap<>();
 
     BatchLoader(
             Source source,
@@ -129,6 +137,31 @@ final class BatchLoader {
         } finally {
             turn.parts().forEach(Batch.Part::discard);
         }
+    }
+
+    /**
+     * Only the main reader sets turns aside, and only for the sake of other targets. A further reader is where a slow
+     * target gets on.
+     */
+    boolean maySetAside(int cursor) {
+        return cursor == Cursor.MAIN && inbox.checkpoint().targets().size() > 1;
+    }
+
+    void setAside(TargetId target, Future<Boolean> turn) {
+        setAside.put(target, turn);
+        loader.releaseBudgetOfLoadsOlderThan(SlowTurns.LEAST.dividedBy(2));
+    }
+
+    /** Returns once the turn that was set aside has ended, and none of its loads can commit any more. */
+    boolean awaitSetAside(TargetId target) {
+        Workers.await(requireNonNull(setAside.remove(target)));
+        try {
+            loader.requireSettled();
+        } catch (RuntimeException unsettled) {
+            // Any other kind of failure would only pause the feed, and free its target for other steps.
+            throw new Failure(Failure.Kind.TRANSIENT, Failures.of(unsettled).getMessage(), unsettled);
+        }
+        return true;
     }
 
     void report(LoadSchedule.Finished<Closed> finished) {

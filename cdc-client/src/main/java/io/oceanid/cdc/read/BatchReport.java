@@ -59,7 +59,10 @@ public final class BatchReport {
         return rowsForFilterRatio.get();
     }
 
-    /** The event, without anything about the targets that have left the reader. Takes a {@link LoadSchedule.Finished}. */
+    /**
+     * The event, without anything about the targets that have left the reader. Takes a {@link LoadSchedule.Finished}. It
+     * has maps of its own, since a turn that was set aside adds its outcome later.
+     */
     public synchronized Event.Batch event(Map<TargetId, FeedFailure> failed, Set<TargetId> left) {
         Predicate<TableId> passed =
                 feed -> left.isEmpty() || !left.contains(checkpoint.feed(feed).target());
@@ -70,9 +73,9 @@ public final class BatchReport {
                 read.cursor(),
                 read.epoch(),
                 read.position(),
-                loaded,
+                new TreeMap<>(loaded),
                 read.sourceRows(),
-                cascaded,
+                new TreeMap<>(cascaded),
                 failed,
                 new TreeMap<>(
                         Maps.transformValues(rereads, target -> target.isPresent() && !left.contains(target.get()))),

@@ -1,12 +1,18 @@
 package io.oceanid.cdc.read;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import io.oceanid.cdc.decide.FeedFailure;
 import io.oceanid.cdc.load.Lines;
+import io.oceanid.cdc.state.TableId;
 import io.oceanid.cdc.state.TargetId;
 import io.oceanid.cdc.work.Workers;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -17,11 +23,15 @@ import org.jspecify.annotations.Nullable;
  * Carries out one reader's {@link LoadSchedule}, with a thread for each turn. Only the reader's thread calls it, and
  * batches are reported on that thread, so that a target that has failed leaves the reader before the decider learns of
  * it. Every call that reports throws if a turn has, as it does when Doris is unavailable.
+ *
+ * <p>A turn that is {@link SlowTurns set aside} ends in the schedule as if it had failed, while its loads go on. The
+ * decider waits for them before it does anything else with the target, and its changes are then read again.
  */
 final class LoadQueue {
     static final int MAX_TURNS = 64;
 
     private static final long SLOW_BATCH_NANOS = Duration.ofMillis(250).toNanos();
+    private static final long LOOK_AGAIN_NANOS = Duration.ofMillis(250).toNanos();
     private static final long CLOSE_NANOS = Duration.ofSeconds(2).toNanos();
 
     private final BatchLoader loader;
@@ -29,8 +39,13 @@ final class LoadQueue {
     private final Consumer<TargetId> leave;
     private final LoadSchedule<BatchLoader.Closed, Batch.Part> schedule =
             new LoadSchedule<>(MAX_TURNS, Lines.turnBytes(), Batch.Part::discard);
-    private int running;
+    private final SlowTurns slow = new SlowTurns(Lines.turnBytes());
+    private final Map<TargetId, Running> running = new HashMap<>();
+    private boolean maySetAside;
     private @Nullable Throwable thrown;
+
+    /** @param settled completes when the turn has ended and none of its loads is open; otherwise the run ends */
+    private record Running(TableId feed, CompletableFuture<Boolean> settled) {}
 
     /** @param leave takes a target off the reader */
     LoadQueue(BatchLoader loader, Workers workers, Consumer<TargetId> leave) {
@@ -51,6 +66,7 @@ final class LoadQueue {
         batch.parts.values().forEach(Batch.Part::countWhileWaiting);
         long reportBytes = batch.reportBytes();
         synchronized (this) {
+            maySetAside = loader.maySetAside(end.cursor());
             schedule.add(closed, reportBytes, parts, batch.failed);
             startTurns();
         }
@@ -63,9 +79,11 @@ final class LoadQueue {
             if (turn == null) {
                 return;
             }
+            Running started = new Running(turn.parts().get(0).shares.get(0).route.feed(), new CompletableFuture<>());
             try {
-                workers.background(() -> take(turn));
-                running++;
+                workers.background(() -> take(turn, started));
+                running.put(turn.target(), started);
+                slow.began(turn.target(), turn.bytes(), System.nanoTime());
             } catch (RejectedExecutionException stopped) {
                 turn.parts().forEach(Batch.Part::discard);
                 thrown = stopped;
@@ -73,22 +91,36 @@ final class LoadQueue {
         }
     }
 
-    private void take(LoadSchedule.Turn<BatchLoader.Closed, Batch.Part> turn) {
+    private void take(LoadSchedule.Turn<BatchLoader.Closed, Batch.Part> turn, Running started) {
         try {
             FeedFailure failure = loader.load(turn);
             synchronized (this) {
-                schedule.end(turn.target(), failure);
-                startTurns();
-            }
-        } catch (RuntimeException | Error problem) {
-            synchronized (this) {
-                thrown = thrown == null ? problem : thrown;
-            }
-        } finally {
-            synchronized (this) {
-                running--;
+                running.remove(turn.target());
+                if (slow.ended(turn.target(), System.nanoTime())) {
+                    schedule.end(turn.target(), failure);
+                    startTurns();
+                }
                 notifyAll();
             }
+            started.settled().complete(true);
+        } catch (RuntimeException | Error problem) {
+            synchronized (this) {
+                running.remove(turn.target(), started);
+                thrown = thrown == null ? problem : thrown;
+                notifyAll();
+            }
+            // The reader may have ended while the turn was set aside.
+            throw problem;
+        }
+    }
+
+    private void setAsideASlowTurn() {
+        TargetId target = maySetAside && thrown == null ? slow.setAside(System.nanoTime()) : null;
+        if (target != null) {
+            Running turn = requireNonNull(running.get(target));
+            loader.setAside(target, turn.settled());
+            schedule.end(target, FeedFailure.slow(turn.feed()));
+            startTurns();
         }
     }
 
@@ -126,7 +158,10 @@ final class LoadQueue {
             LoadSchedule.Finished<BatchLoader.Closed> finished;
             synchronized (this) {
                 boolean met = await(
-                        () -> thrown != null || schedule.canFinish() || condition.getAsBoolean(),
+                        () -> {
+                            setAsideASlowTurn();
+                            return thrown != null || schedule.canFinish() || condition.getAsBoolean();
+                        },
                         nanos - (System.nanoTime() - began));
                 if (thrown != null) {
                     Throwables.throwIfUnchecked(thrown);
@@ -149,7 +184,7 @@ final class LoadQueue {
                 return false;
             }
             try {
-                TimeUnit.NANOSECONDS.timedWait(this, left);
+                TimeUnit.NANOSECONDS.timedWait(this, Math.min(left, LOOK_AGAIN_NANOS));
             } catch (InterruptedException interrupted) {
                 throw Workers.stopped();
             }
@@ -160,6 +195,6 @@ final class LoadQueue {
     /** Drops what is waiting. The turns that have begun get a moment to end, or the next run would have to fence them. */
     synchronized void close() {
         schedule.abandon();
-        await(() -> running == 0 || Thread.currentThread().isInterrupted(), CLOSE_NANOS);
+        await(() -> running.isEmpty() || Thread.currentThread().isInterrupted(), CLOSE_NANOS);
     }
 }

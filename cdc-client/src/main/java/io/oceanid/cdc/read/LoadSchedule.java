@@ -36,7 +36,7 @@ public final class LoadSchedule<B, P> {
     public record Part<P>(TargetId target, P changes, long bytes) {}
 
     /** Consecutive parts of one target, oldest first, and the batch of each. */
-    public record Turn<B, P>(TargetId target, List<P> parts, List<B> batches) {}
+    public record Turn<B, P>(TargetId target, List<P> parts, List<B> batches, long bytes) {}
 
     /**
      * @param failed the targets that are left before this batch. The caller must take them off the reader before it
@@ -143,11 +143,12 @@ public final class LoadSchedule<B, P> {
         return new Turn<>(
                 target,
                 taken.stream().map(queued -> queued.part().changes()).toList(),
-                taken.stream().map(queued -> queued.of().batch).toList());
+                taken.stream().map(queued -> queued.of().batch).toList(),
+                bytes);
     }
 
     /**
-     * Ends a target's turn. None of its loads may still be open.
+     * Ends a target's turn. None of its loads may still be open, unless the failure is {@link FeedFailure#slow}.
      *
      * @param failure null if all was loaded
      */

@@ -1,6 +1,7 @@
 package io.oceanid.cdc.read;
 
 import io.oceanid.cdc.decide.Command;
+import io.oceanid.cdc.decide.Question;
 import io.oceanid.cdc.keys.RecentKeys;
 import io.oceanid.cdc.load.Loader;
 import io.oceanid.cdc.load.RowMoves;
@@ -66,6 +67,11 @@ public final class Readers {
         if (command instanceof Command.Close) {
             readers.remove(command.cursor());
         }
+    }
+
+    /** Answers the question, from any thread. */
+    public boolean answer(Question.SlowLoads slow) {
+        return shared.loader().awaitSetAside(slow.target());
     }
 
     /** Has each reader load what it has read, and end. Returns whether all have. */

@@ -20,6 +20,11 @@
  *
  * <p>The reader waits for every target at a stop, and before it traces a batch's cascades through Doris.
  *
+ * <p>So that one target cannot hold up the rest for long, the main reader sets it aside once its turn has lasted 5
+ * seconds, and three times as long as the last that ended. Its waiting parts are dropped, and it is left before the
+ * turn's first batch. It takes no step until the turn has ended. A further reader, which sets nothing aside, then
+ * replays its changes up to where the main one is.
+ *
  * <h2>Cursors</h2>
  *
  * <p>A feed that is being copied, altered or paused is left at its position. A reader waits up to 2 seconds for a

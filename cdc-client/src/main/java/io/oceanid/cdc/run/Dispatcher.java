@@ -137,7 +137,7 @@ final class Dispatcher implements JobLoop.CommandRunner {
                             ? changes
                             : question instanceof Question.OfSource ? sourceQuestions : dorisQuestions)
                     .run(() -> report(
-                            () -> new Event.Answered(ask, facts.ask(question)),
+                            () -> new Event.Answered(ask, answer(question)),
                             failure -> new Event.Unanswered(ask, failure)));
         } else if (command instanceof Command.ToReader toReader) {
             readers.send(toReader);
@@ -157,6 +157,10 @@ final class Dispatcher implements JobLoop.CommandRunner {
         } else if (command instanceof Command.Running) {
             host.running();
         }
+    }
+
+    private Object answer(Question<?> question) {
+        return question instanceof Question.SlowLoads slow ? readers.answer(slow) : facts.ask(question);
     }
 
     private void report(Supplier<Event> work, Function<Failure, Event> failed) {

@@ -14,6 +14,9 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +27,12 @@ final class StatementFacts implements Facts {
     /** A third of the connections that the server's jobs share. */
     private static final int AT_ONCE = 8;
 
+    private static final int CREATE_ATTEMPTS = 5;
+
     private final Facts doris;
     private final DorisDatabase database;
     private final Map<Question<?>, Object> known = new ConcurrentHashMap<>();
+    private final ReadWriteLock creating = new ReentrantReadWriteLock(true);
     private @Nullable Set<String> listed;
 
     StatementFacts(Facts doris, DorisDatabase database) {
@@ -51,17 +57,32 @@ final class StatementFacts implements Facts {
 
     private Boolean make(Question.Change change) {
         try {
-            return doris.ask(change);
-        } catch (Failure refused) {
-            // Another job may have made the table since the listing. Its comment then shows whose it is.
-            if (!refused.retryable()
-                    && change instanceof Question.Create create
-                    && database.describe(create.table().name()).isPresent()) {
-                return true;
-            }
-            throw refused;
+            return change instanceof Question.Create create ? create(create) : doris.ask(change);
         } finally {
             forget();
+        }
+    }
+
+    /**
+     * A busy Doris can close a DDL's session before the statement arrives, or time out making the tablets. The other
+     * CREATEs may be the cause, so each further attempt runs alone. If Doris is down, the describe ends the attempts.
+     */
+    private boolean create(Question.Create create) {
+        for (int attempt = 1; ; attempt++) {
+            Lock turn = attempt == 1 ? creating.readLock() : creating.writeLock();
+            turn.lock();
+            try {
+                return doris.ask(create);
+            } catch (Failure failure) {
+                // The table may be from an attempt whose answer was lost, or another job's. Its comment shows whose.
+                if (database.describe(create.table().name()).isPresent()) {
+                    return true;
+                } else if (!failure.retryable() || attempt == CREATE_ATTEMPTS) {
+                    throw failure;
+                }
+            } finally {
+                turn.unlock();
+            }
         }
     }
 

@@ -23,7 +23,7 @@ public record Problem(Kind kind, String cause, String remedy) {
         NEEDS_COPY,
         /** The source table is locked, or was changed under a read. The job tries again by itself. */
         SOURCE_BUSY,
-        /** Doris is slow to change the table. The job goes on when that ends. */
+        /** Doris is slow to change or load the table. The job goes on when that ends. */
         DORIS_BUSY;
 
         public boolean pauses() {

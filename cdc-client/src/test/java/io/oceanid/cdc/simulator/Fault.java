@@ -11,6 +11,8 @@ enum Fault {
     SLOW_ALTER,
     REFUSED_ALTER,
     STALLED_LOAD,
+    /** A load takes so long that the main reader goes on without its target. */
+    SLOW_LOAD,
     LATE_LOAD,
     REPEATED_LOAD,
     FORGOTTEN_LABELS,

@@ -3,6 +3,7 @@ package io.oceanid.cdc.simulator;
 import io.oceanid.cdc.decide.FeedFailure;
 import io.oceanid.cdc.read.BatchReport;
 import io.oceanid.cdc.read.LoadSchedule;
+import io.oceanid.cdc.state.Cursor;
 import io.oceanid.cdc.state.TableId;
 import io.oceanid.cdc.state.TargetId;
 import java.util.List;
@@ -10,17 +11,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out the real {@link LoadSchedule}, as {@code read.LoadQueue} does. A row counts as one byte. */
 final class LoadQueue {
     private final Run run;
+    private final int cursor;
     private final Scheduler scheduler;
     private final Runnable turnEnded;
     private final LoadSchedule<BatchReport, Batch.Part> schedule;
     private final int limit;
 
-    LoadQueue(Run run, Runnable turnEnded) {
+    LoadQueue(Run run, int cursor, Runnable turnEnded) {
+        this.cursor = cursor;
         this.run = run;
         this.turnEnded = turnEnded;
         scheduler = run.job.world.scheduler;
@@ -51,15 +56,33 @@ final class LoadQueue {
             scheduler.count(Milestone.TARGET_WENT_AHEAD, turn.target());
         }
         Set<TableId> unreadable = new TreeSet<>();
+        CompletableFuture<Boolean> settled = new CompletableFuture<>();
+        TableId feed = part.shares().keySet().iterator().next();
+        if (cursor == Cursor.MAIN) {
+            run.after(1000 + scheduler.below(2000), () -> {
+                if (!settled.isDone()) {
+                    scheduler.count(Milestone.TARGET_SET_ASIDE, turn.target());
+                    run.setAside.put(turn.target(), settled);
+                    end(turn.target(), FeedFailure.slow(feed));
+                }
+            });
+        }
         Consumer<Optional<FeedFailure>> done = failure -> {
             if (failure.isEmpty()) {
                 first.add(Map.of(), unreadable);
             }
-            schedule.end(turn.target(), failure.orElse(null));
-            startTurns();
-            turnEnded.run();
+            settled.complete(true);
+            if (!settled.equals(run.setAside.get(turn.target()))) {
+                end(turn.target(), failure.orElse(null));
+            }
         };
         run.later(new PartLoader(run, part, unreadable::add, done)::loadNextShare);
+    }
+
+    private void end(TargetId target, @Nullable FeedFailure failure) {
+        schedule.end(target, failure);
+        startTurns();
+        turnEnded.run();
     }
 
     boolean canReport() {

@@ -26,6 +26,9 @@ final class Loader implements LaneAccess.Store {
     /** Long enough for Doris to forget a label meanwhile. */
     private static final int LATEST_ARRIVAL_MILLIS = 50_000;
 
+    /** Long enough for the job to name the table. */
+    private static final int SLOWEST_MILLIS = 15_000;
+
     private final Run run;
     private final Job job;
     private final Scheduler scheduler;
@@ -116,7 +119,8 @@ final class Loader implements LaneAccess.Store {
             return;
         }
         boolean repeated = scheduler.strikes(Fault.REPEATED_LOAD, 25);
-        scheduler.after(scheduler.delay(), () -> {
+        long millis = scheduler.strikes(Fault.SLOW_LOAD, 30) ? scheduler.below(SLOWEST_MILLIS) : scheduler.delay();
+        scheduler.after(millis, () -> {
             if (!run.isAlive() && scheduler.strikes(Fault.LATE_LOAD, 1)) {
                 arriveLate(lane.label(), load);
                 return;

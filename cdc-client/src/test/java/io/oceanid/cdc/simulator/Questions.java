@@ -61,7 +61,10 @@ final class Questions {
         if (ask.target() != null) {
             decidingSince.put(ask.target(), decidingSince(ask.target()));
         }
-        if (scheduler.strikes(Fault.FAILED_QUESTION, 120)) {
+        if (question instanceof Question.SlowLoads slow) {
+            var unused = requireNonNull(run.setAside.get(slow.target()))
+                    .thenAccept(settled -> run.postLater(new Event.Answered(ask, settled)));
+        } else if (scheduler.strikes(Fault.FAILED_QUESTION, 120)) {
             run.postLater(new Event.Unanswered(
                     ask, question instanceof Question.OfSource ? Run.sourceIsDown() : Run.dorisIsDown()));
         } else if (question instanceof Question.TakeStartPoint) {

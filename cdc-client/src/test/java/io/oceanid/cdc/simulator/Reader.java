@@ -46,7 +46,7 @@ final class Reader {
         scheduler = run.job.world.scheduler;
         log = run.job.world.source.log;
         collector = new ChangeCollector(log);
-        loads = new LoadQueue(run, this::wake);
+        loads = new LoadQueue(run, cursor, this::wake);
     }
 
     void send(Command.ToReader command) {

@@ -10,6 +10,7 @@ import io.oceanid.cdc.decide.Decision;
 import io.oceanid.cdc.decide.Event;
 import io.oceanid.cdc.state.Checkpoint;
 import io.oceanid.cdc.state.CheckpointDiff;
+import io.oceanid.cdc.state.TargetId;
 import io.oceanid.types.Failure;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
@@ -35,6 +37,10 @@ final class Run {
     final Marks marks;
     final Checker checker;
     final Scans scans;
+
+    /** For each target, the end of its last turn that was set aside. */
+    final Map<TargetId, CompletableFuture<Boolean>> setAside = new HashMap<>();
+
 
     private final Scheduler scheduler;
     private final Questions questions;
