@@ -59,7 +59,7 @@ final class LoadQueue {
         CompletableFuture<Boolean> settled = new CompletableFuture<>();
         TableId feed = part.shares().keySet().iterator().next();
         if (cursor == Cursor.MAIN) {
-            run.after(1000 + scheduler.below(2000), () -> {
+            run.after(100 + scheduler.below(2000), () -> {
                 if (!settled.isDone()) {
                     scheduler.count(Milestone.TARGET_SET_ASIDE, turn.target());
                     run.setAside.put(turn.target(), settled);

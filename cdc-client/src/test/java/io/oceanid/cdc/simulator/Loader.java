@@ -119,7 +119,7 @@ final class Loader implements LaneAccess.Store {
             return;
         }
         boolean repeated = scheduler.strikes(Fault.REPEATED_LOAD, 25);
-        long millis = scheduler.strikes(Fault.SLOW_LOAD, 30) ? scheduler.below(SLOWEST_MILLIS) : scheduler.delay();
+        long millis = scheduler.strikes(Fault.SLOW_LOAD, 8) ? scheduler.below(SLOWEST_MILLIS) : scheduler.delay();
         scheduler.after(millis, () -> {
             if (!run.isAlive() && scheduler.strikes(Fault.LATE_LOAD, 1)) {
                 arriveLate(lane.label(), load);
