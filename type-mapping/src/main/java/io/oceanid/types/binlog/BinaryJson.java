@@ -39,6 +39,9 @@ final class BinaryJson implements CellEncoder {
     /** MySQL nests 100 deep, and OceanBase can be set to 1024. */
     private static final int MAX_DEPTH = 1024;
 
+    /** A decimal or a time, as the server would print it. */
+    private final LineBuffer printed = new LineBuffer(0);
+
     private int end;
 
     /**
@@ -49,7 +52,7 @@ final class BinaryJson implements CellEncoder {
 
     @Override
     public void write(byte[] in, int offset, int length, LineBuffer out) {
-        int start = out.size();
+        out.append('"');
         end = offset + length;
         unread = length;
         if (length == 0) {
@@ -58,7 +61,7 @@ final class BinaryJson implements CellEncoder {
         } else {
             value(in, in[offset], offset + 1L, 0, out);
         }
-        Strings.quoteTail(out, start);
+        out.append('"');
     }
 
     private void value(byte[] in, int type, long at, int depth, LineBuffer out) {
@@ -94,7 +97,7 @@ final class BinaryJson implements CellEncoder {
             }
             if (object) {
                 int length = (int) read(in, keyEntry + width, 2);
-                Strings.quote(in, visit(start + read(in, keyEntry, width), length), length, out);
+                Strings.quoteNested(in, visit(start + read(in, keyEntry, width), length), length, out);
                 out.append(':');
             }
             int member = (int) read(in, valueEntry, 1);
@@ -159,7 +162,7 @@ final class BinaryJson implements CellEncoder {
         }
         int from = visit(at, length);
         if (type == STRING) {
-            Strings.quote(in, from, (int) length, out);
+            Strings.quoteNested(in, from, (int) length, out);
         } else {
             opaque(in, columnType, from, (int) length, out);
         }
@@ -167,16 +170,18 @@ final class BinaryJson implements CellEncoder {
 
     /** An SQL value that JSON has no type for, by its column type code. */
     private void opaque(byte[] in, int columnType, int at, int length, LineBuffer out) {
+        printed.truncate(0);
         switch (columnType) {
             case 246 -> decimal(in, at, length, out);
             case 7, 10, 11, 12 -> {
                 require(length == Long.BYTES);
-                temporal(columnType, Bytes.little(in, at, length), out);
+                temporal(columnType, Bytes.little(in, at, length), printed);
+                respell(out);
             }
             default -> {
                 String base64 = BASE64_LINES.encodeToString(Arrays.copyOfRange(in, at, at + length));
                 byte[] text = ("base64:type" + columnType + ":" + base64).getBytes(UTF_8);
-                Strings.quote(text, 0, text.length, out);
+                Strings.quoteNested(text, 0, text.length, out);
             }
         }
     }
@@ -186,11 +191,12 @@ final class BinaryJson implements CellEncoder {
         int digits = in[at];
         int scale = in[at + 1];
         require(scale >= 0 && scale <= digits && PackedDecimal.size(digits, scale) == length - 2);
-        int start = out.size();
-        PackedDecimal.write(in, at + 2, digits, scale, out);
-        byte[] text = Arrays.copyOfRange(out.array(), start, out.size());
-        out.truncate(start);
-        CompactJson.fromText(text, 0, text.length, out);
+        PackedDecimal.write(in, at + 2, digits, scale, printed);
+        respell(out);
+    }
+
+    private void respell(LineBuffer out) {
+        CompactJson.fromText(printed.array(), 0, printed.size(), out);
     }
 
     private static void temporal(int columnType, long packed, LineBuffer out) {

@@ -194,9 +194,9 @@ public final class SelectCells {
     }
 
     private static void json(byte[] in, int offset, int length, LineBuffer out) {
-        int start = out.size();
+        out.append('"');
         CompactJson.fromText(in, offset, length, out);
-        Strings.quoteTail(out, start);
+        out.append('"');
     }
 
     private static long unsigned(byte[] in, int offset, int length) {

@@ -24,6 +24,15 @@ public final class Floats {
 
     /** @param single whether the value is a FLOAT, so that fewer digits identify it */
     public static void write(double value, boolean single, LineBuffer out) {
+        write(value, single, false, out);
+    }
+
+    /** Writes a DOUBLE with the digits of {@link NumberOutput}, which of two equally near last digits takes the even. */
+    static void writeTiesToEven(double value, LineBuffer out) {
+        write(value, false, true, out);
+    }
+
+    private static void write(double value, boolean single, boolean tiesToEven, LineBuffer out) {
         int exponent = Math.getExponent(value);
         if (value == 0) {
             out.append('0');
@@ -31,7 +40,8 @@ public final class Floats {
             if (value < 0) {
                 out.append('-');
             }
-            plain((Double.doubleToRawLongBits(value) & (HIDDEN_BIT - 1)) | HIDDEN_BIT, exponent, single, out);
+            long significand = (Double.doubleToRawLongBits(value) & (HIDDEN_BIT - 1)) | HIDDEN_BIT;
+            plain(significand, exponent, single, tiesToEven, out);
         } else if (Double.isFinite(value)) {
             out.append(NumberOutput.toString(value, true).getBytes(UTF_8));
         } else {
@@ -43,7 +53,7 @@ public final class Floats {
      * Scales the value and the midpoints to its neighbours to integers of 17 or 18 digits, exactly, then drops digits
      * for as long as some integer still lies between the midpoints.
      */
-    private static void plain(long significand, int exponent, boolean single, LineBuffer out) {
+    private static void plain(long significand, int exponent, boolean single, boolean tiesToEven, LineBuffer out) {
         int decimals = 16 - ((exponent * 1233) >> 12);
         int shift = 54 - exponent - decimals;
         long quarters = significand * 4;
@@ -68,7 +78,12 @@ public final class Floats {
             low /= 10;
             doubled /= 10;
         }
-        long digits = Math.max(low + 1, Math.min(high, (doubled + 1) / 2));
+        long nearest = (doubled + 1) / 2;
+        // A value has as many decimal places as binary ones, and the last is a 5. If only that was dropped, it is a tie.
+        if (tiesToEven && 52 - exponent - Long.numberOfTrailingZeros(significand) == decimals + 1) {
+            nearest &= ~1L;
+        }
+        long digits = Math.max(low + 1, Math.min(high, nearest));
         int width = Math.max(Digits.count(digits), decimals + 1);
         byte[] bytes = out.room(width + 1 + Digits.SPILL);
         int end = Digits.put(digits, width, bytes, out.size());

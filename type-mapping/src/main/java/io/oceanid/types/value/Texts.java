@@ -9,6 +9,7 @@ import io.oceanid.types.LineBuffer;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.stream.IntStream;
 
 /** Encoders for text in a column's own charset. */
 final class Texts {
@@ -62,11 +63,15 @@ final class Texts {
         private final CodePage first;
         private final int maxBytes;
 
+        /** True of all but a few charsets, such as swe7, which has letters in place of brackets. */
+        private final boolean keepsAscii;
+
         Legacy(String charset, boolean key, Conversions conversions) {
             this.charset = charset;
             this.key = key;
             first = conversions.codePage(charset);
             maxBytes = Charsets.maxBytes(charset);
+            keepsAscii = IntStream.range(' ', 0x80).allMatch(c -> c == '\\' || first.codePoint((byte) c) == c);
         }
 
         @Override
@@ -74,6 +79,12 @@ final class Texts {
             int end = offset + length;
             out.append('"');
             for (int at = offset; at < end; at++) {
+                if (keepsAscii && in[at] >= ' ') {
+                    at = Strings.copyPlain(in, at, end, true, out);
+                    if (at == end) {
+                        break;
+                    }
+                }
                 CodePage page = first;
                 int last = at;
                 int c = page.codePoint(in[last]);

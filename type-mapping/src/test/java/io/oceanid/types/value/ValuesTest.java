@@ -8,7 +8,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.oceanid.types.LineBuffer;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
@@ -84,6 +89,9 @@ class ValuesTest {
             byte[] part = Arrays.copyOfRange(bytes, offset, offset + length);
             assertThat(json.readValue(written(out -> Strings.quote(bytes, offset, length, out)), String.class))
                     .isEqualTo(new String(part, UTF_8));
+            String nested = written(out -> Strings.quoteNested(bytes, offset, length, out));
+            assertThat(json.readValue('"' + nested + '"', String.class))
+                    .isEqualTo(written(out -> Strings.quote(bytes, offset, length, out)));
             assertThat(json.readValue(written(out -> Strings.base64(bytes, offset, length, out)), byte[].class))
                     .isEqualTo(part);
         }
@@ -100,7 +108,38 @@ class ValuesTest {
     void jsonHasOneSpelling(String printed, String compact) {
         byte[] bytes = printed.getBytes(UTF_8);
         assertThat(written(out -> CompactJson.fromText(bytes, 0, bytes.length, out)))
-                .isEqualTo(compact);
+                .isEqualTo(new String(Strings.escaped(compact), UTF_8));
+    }
+
+    @Test
+    void aJsonNumberHasTheSameSpellingFromItsBitsAndFromEitherText() {
+        for (int i = 0; i < 50_000; i++) {
+            double value = switch (i % 4) {
+                case 0 -> Math.scalb(random.nextDouble() - 0.5, random.nextInt(100) - 40);
+                case 1 -> random.nextInt(200) * Math.pow(10, random.nextInt(40) - 20);
+                // These often lie halfway between two shortest spellings.
+                case 2 -> (float) Math.scalb(random.nextDouble(), random.nextInt(40) - 10);
+                default -> Math.nextDown(Math.pow(10, random.nextInt(30) - 12));
+            };
+            BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true));
+            String expected = written(out -> CompactJson.number(shortest, out));
+            assertThat(written(out -> CompactJson.number(value, out))).isEqualTo(expected);
+            String padded = shortest.setScale(Math.max(0, shortest.scale()) + 1).toPlainString();
+            for (String text : List.of(padded, shortest.unscaledValue() + "e" + -shortest.scale())) {
+                assertThat(written(out -> CompactJson.fromText(text.getBytes(UTF_8), 0, text.length(), out)))
+                        .isEqualTo(expected);
+            }
+        }
+    }
+
+    @Test
+    void instantsInAnyOrderGetTheirOwnOffsets() {
+        ZoneId zone = ZoneId.of("Europe/Berlin");
+        DateTimeFormatter quoted = DateTimeFormatter.ofPattern("\"uuuu-MM-dd HH:mm:ss\"", Locale.ROOT);
+        WallClock clock = new WallClock(zone, 0, false);
+        random.longs(20_000, -3_000_000_000L, 9_000_000_000L)
+                .forEach(second -> assertThat(written(out -> clock.write(second, 0, out)))
+                        .isEqualTo(quoted.format(Instant.ofEpochSecond(second).atZone(zone))));
     }
 
     private static int digits(String number) {
