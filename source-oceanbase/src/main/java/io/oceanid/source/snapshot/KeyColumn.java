@@ -48,6 +48,16 @@ record KeyColumn(Column column, @Nullable TypeChoice choice, ZoneId zone, boolea
                         .collect(Collectors.joining(",", " IN (", ")"));
     }
 
+    /** Whether one plain literal stands for a value, so that a list of rows can hold it with no conversion in doubt. */
+    boolean hasPlainLiteral() {
+        return switch (column.type().kind()) {
+            case TINYINT, SMALLINT, MEDIUMINT, INT, BIGINT, DATE, DATETIME -> true;
+            case TIMESTAMP -> utcSession;
+            case CHAR, VARCHAR -> column.type().charset().equals("utf8mb4");
+            default -> false;
+        };
+    }
+
     /**
      * The second literal that is needed for an index lookup to find a {@linkplain StrayUuids stray UUID}; empty for any
      * other value.
@@ -83,7 +93,7 @@ record KeyColumn(Column column, @Nullable TypeChoice choice, ZoneId zone, boolea
         return wideSet ? "CAST(" + name() + " AS UNSIGNED)" : name();
     }
 
-    private String literal(String inDoris) {
+    String literal(String inDoris) {
         SourceType type = column.type();
         String value = ChosenCells.toPlain(choice, type, inDoris)
                 .orElseThrow(

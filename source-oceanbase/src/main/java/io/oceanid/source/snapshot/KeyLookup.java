@@ -2,6 +2,7 @@ package io.oceanid.source.snapshot;
 
 import io.oceanid.source.Source;
 import io.oceanid.source.SourceSql;
+import io.oceanid.types.Dialect;
 import io.oceanid.types.RowKey;
 import io.oceanid.types.RowSink;
 import io.oceanid.types.SourceType;
@@ -14,6 +15,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -23,6 +25,12 @@ import org.jspecify.annotations.Nullable;
 final class KeyLookup {
     /** Small enough for the servers to plan as index lookups, and to fit the smallest max_allowed_packet in use. */
     private static final int MAX_KEYS = 500;
+
+    /**
+     * OceanBase spends more on a query than on 500 keys, above all in a partitioned table. It plans an IN list of this
+     * length quickly, but takes over a second for as many terms that are joined by OR.
+     */
+    private static final int MAX_LISTED_KEYS = 2000;
 
     private static final int MAX_KEY_BYTES = 256 << 10;
 
@@ -53,7 +61,7 @@ final class KeyLookup {
 
     /** A row that fails one of the conditions counts as missing. */
     void find(Collection<RowKey> keys, List<String> conditions, Found found, Consumer<RowKey> missing) {
-        inBatches(keys, batch -> {
+        inBatches(keys, table.keys().size(), batch -> {
             select(batch, table.keys().size(), conditions, (key, bytes, cells) -> {
                 // The server also finds "A" when asked for "a", and to Doris that is another row.
                 if (batch.remove(key)) {
@@ -66,17 +74,24 @@ final class KeyLookup {
 
     /** Finds the rows that meet a condition and that the server matches with any key in its leading columns. */
     void findWhere(Collection<RowKey> keys, int columns, String condition, Found found) {
-        inBatches(keys, batch -> select(batch, columns, List.of(condition), found));
+        inBatches(keys, columns, batch -> select(batch, columns, List.of(condition), found));
     }
 
-    private static void inBatches(Collection<RowKey> keys, Consumer<Set<RowKey>> lookUp) {
+    /** Whether the keys' leading columns are looked up as {@code (a, b) IN ((1, 2), ...)}. */
+    private boolean listsRows(int columns) {
+        return source.dialect() == Dialect.OCEANBASE
+                && table.keys().subList(0, columns).stream().allMatch(KeyColumn::hasPlainLiteral);
+    }
+
+    private void inBatches(Collection<RowKey> keys, int columns, Consumer<Set<RowKey>> lookUp) {
+        int maxKeys = listsRows(columns) ? MAX_LISTED_KEYS : MAX_KEYS;
         Set<RowKey> batch = new LinkedHashSet<>();
         int bytes = 0;
         for (Iterator<RowKey> rest = keys.iterator(); rest.hasNext(); ) {
             RowKey key = rest.next();
             batch.add(key);
             bytes += key.bytes().length;
-            if (batch.size() == MAX_KEYS || bytes >= MAX_KEY_BYTES || !rest.hasNext()) {
+            if (batch.size() == maxKeys || bytes >= MAX_KEY_BYTES || !rest.hasNext()) {
                 lookUp.accept(batch);
                 batch.clear();
                 bytes = 0;
@@ -97,7 +112,8 @@ final class KeyLookup {
         }
         List<String> all = new ArrayList<>(conditions);
         if (columns > 0) {
-            all.add(0, matching(keys, table.keys().subList(0, columns)));
+            List<KeyColumn> compared = table.keys().subList(0, columns);
+            all.add(0, columns > 1 && listsRows(columns) ? rowsIn(keys, compared) : matching(keys, compared));
         }
         String sql =
                 table.select(expressions, 0) + all.stream().collect(Collectors.joining(") AND (", " WHERE (", ")"));
@@ -132,6 +148,18 @@ final class KeyLookup {
                 .get(0)
                 .forEach(doubtful::remove);
         keys.removeIf(key -> doubtful.contains(key.get(column)));
+    }
+
+    private static String rowsIn(List<List<String>> keys, List<KeyColumn> columns) {
+        StringJoiner rows = new StringJoiner(",", " IN (", ")");
+        for (List<String> key : keys) {
+            StringJoiner row = new StringJoiner(",", "(", ")");
+            for (int i = 0; i < columns.size(); i++) {
+                row.add(columns.get(i).literal(key.get(i)));
+            }
+            rows.add(row.toString());
+        }
+        return columns.stream().map(KeyColumn::name).collect(Collectors.joining(",", "(", ")")) + rows;
     }
 
     static String matching(List<List<String>> keys, List<KeyColumn> columns) {
