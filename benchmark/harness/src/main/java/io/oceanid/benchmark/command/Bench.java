@@ -47,6 +47,7 @@ public final class Bench implements Callable<Integer> {
               heap         in 256 MB: 20 M rows, a 3 GB transaction, 1,000 tables, 1 MB rows
               check        small loads into the Doris stand-in, compared cell by cell
               encoders     JMH: nanoseconds for a JSON line, by column type
+              shapes       32 MB each of long rows, 300 columns, gbk, JSON, string keys and more
               rereads      on OceanBase's engine, 200,000 rows looked up by key
               partitions   on OceanBase's engine, 64 hash partitions against none
               estate       one job of 10,000 tables

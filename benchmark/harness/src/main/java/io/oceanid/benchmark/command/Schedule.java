@@ -14,6 +14,7 @@ import io.oceanid.benchmark.measure.ManyTables;
 import io.oceanid.benchmark.measure.OutputCheck;
 import io.oceanid.benchmark.measure.PartitionedTable;
 import io.oceanid.benchmark.measure.Rereads;
+import io.oceanid.benchmark.measure.RowShapes;
 import io.oceanid.benchmark.measure.Throughput;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Schedule implements AutoCloseable {
     private static final String SMALL_HEAP = "-Xmx256m";
     private static final long CHECK_ROWS = 20_000;
+    private static final long SHAPE_BYTES_PER_ROW = 16;
 
     /** @param contenders those that run the workloads which compare several */
     record Options(
@@ -116,6 +118,14 @@ final class Schedule implements AutoCloseable {
                             contenders,
                             options.work().resolve(name),
                             options.databases(),
+                            (key, figures) -> report.add(figures, name, key));
+                }
+                case SHAPES -> {
+                    close();
+                    RowShapes.measure(
+                            contenders,
+                            options.work().resolve(name),
+                            options.rows() * SHAPE_BYTES_PER_ROW,
                             (key, figures) -> report.add(figures, name, key));
                 }
                 case REREADS -> {

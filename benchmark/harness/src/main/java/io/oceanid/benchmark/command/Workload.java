@@ -29,6 +29,7 @@ enum Workload {
     LATENCY_QUIET(Kind.LATENCY, Recipe.MIXED, false),
     CHECK(Kind.CHECK, Recipe.MIXED, true),
     OCEANBASE_SNAPSHOT(Kind.OCEANBASE, Recipe.PARTITIONED, true),
+    SHAPES(Kind.SHAPES, Recipe.MIXED, true),
     REREADS(Kind.REREADS, Recipe.MIXED, false),
     PARTITIONS(Kind.PARTITIONS, Recipe.MIXED, true),
     ESTATE(Kind.ESTATE, Recipe.MIXED, true);
@@ -43,6 +44,7 @@ enum Workload {
         ENCODERS,
         LATENCY,
         CHECK,
+        SHAPES,
         REREADS,
         PARTITIONS,
         ESTATE
@@ -63,6 +65,7 @@ enum Workload {
         return kind == Kind.LATENCY
                 || kind == Kind.COSTLY_LATENCY
                 || kind == Kind.CHECK
+                || kind == Kind.SHAPES
                 || kind == Kind.REREADS
                 || kind == Kind.PARTITIONS
                 || kind == Kind.ESTATE;

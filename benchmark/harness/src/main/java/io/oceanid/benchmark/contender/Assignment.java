@@ -31,6 +31,16 @@ public record Assignment(
         Path folder,
         String javaOptions,
         Map<String, String> settings) {
+    public Assignment loadingInto(int port) {
+        return new Assignment(
+                source, tables, backlog, rows, transactions, parallelism, port, folder, javaOptions, settings);
+    }
+
+    public Assignment reading(Dataset.Backlog changes) {
+        return new Assignment(
+                source, tables, changes, rows, transactions, parallelism, loadPort, folder, javaOptions, settings);
+    }
+
     boolean onOceanBase() {
         return source.flavour() == SourceFlavour.OCEANBASE;
     }

@@ -114,6 +114,16 @@ public final class Oceanid implements Contender, AutoCloseable {
     private Running start(Assignment run, @Nullable ServiceTask service) throws IOException, SQLException {
         Server server = launch(run, "", service == null ? "" : service.config());
         String statement = createJob(run, service == null ? run.source().jdbcUrl() : service.pull(server.process()));
+        return startJob(server, run.log(), statement, service);
+    }
+
+    /** Sends a CREATE JOB to a server that {@link #launch} has started, and does not wait for the answer. */
+    public Running startJob(Server server, Path log, String statement) throws IOException, SQLException {
+        return startJob(server, log, statement, null);
+    }
+
+    private Running startJob(Server server, Path log, String statement, @Nullable ServiceTask service)
+            throws IOException, SQLException {
         // The job may start reading before CREATE JOB returns, and the clock has to see that.
         CompletableFuture<Optional<String>> refusal = CompletableFuture.supplyAsync(() -> submit(server, statement));
         if (service != null) {
@@ -121,7 +131,7 @@ public final class Oceanid implements Contender, AutoCloseable {
         }
         return new Running(
                 server.process(),
-                run.log(),
+                log,
                 () -> refusal.isDone() ? refusal.join().or(() -> error(server.url())) : Optional.empty());
     }
 

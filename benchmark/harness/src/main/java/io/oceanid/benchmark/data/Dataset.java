@@ -83,7 +83,7 @@ public record Dataset(Recipe recipe, long scale, Path folder, SourceServer serve
         }
     }
 
-    private static Backlog head(Statement sql) throws SQLException {
+    static Backlog head(Statement sql) throws SQLException {
         try (ResultSet head = sql.executeQuery("SHOW MASTER STATUS")) {
             head.next();
             return new Backlog(head.getString("File"), head.getLong("Position"), 0);
@@ -124,7 +124,7 @@ public record Dataset(Recipe recipe, long scale, Path folder, SourceServer serve
         }
     }
 
-    private static long binlogBytes(Statement sql) throws SQLException {
+    static long binlogBytes(Statement sql) throws SQLException {
         long bytes = 0;
         try (ResultSet files = sql.executeQuery("SHOW BINARY LOGS")) {
             while (files.next()) {

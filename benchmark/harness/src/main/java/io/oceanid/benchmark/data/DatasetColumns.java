@@ -18,8 +18,8 @@ enum DatasetColumns {
             TIMESTAMP'2024-01-01 00:00:00' + INTERVAL # * 3 SECOND"""),
     WIDE("id BIGINT PRIMARY KEY, body MEDIUMTEXT NOT NULL", "#, REPEAT(CONCAT(SHA1(#), ' \"größe\"\\n'), 20000)");
 
-    private final String definitions;
-    private final String values;
+    final String definitions;
+    final String values;
 
     DatasetColumns(String definitions, String values) {
         this.definitions = definitions;

@@ -69,9 +69,7 @@ public enum Recipe {
 
     /** Replaces the database with the tables as they are before the backlog. */
     public void seed(Statement sql, long scale) throws SQLException {
-        sql.execute("DROP DATABASE IF EXISTS " + DATABASE);
-        sql.execute("CREATE DATABASE " + DATABASE);
-        sql.execute("USE " + DATABASE);
+        useEmptyDatabase(sql);
         for (String table : tables()) {
             sql.execute(columns.create(table) + (this == PARTITIONED ? " PARTITION BY HASH (id) PARTITIONS 64" : ""));
             if (this == PARTITIONED) {
@@ -81,6 +79,12 @@ public enum Recipe {
                         + " WHERE (seq - 1) % 5 >= 2");
             }
         }
+    }
+
+    static void useEmptyDatabase(Statement sql) throws SQLException {
+        sql.execute("DROP DATABASE IF EXISTS " + DATABASE);
+        sql.execute("CREATE DATABASE " + DATABASE);
+        sql.execute("USE " + DATABASE);
     }
 
     public void writeBacklog(Statement sql, long scale) throws SQLException {

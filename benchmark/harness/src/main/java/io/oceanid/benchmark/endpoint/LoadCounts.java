@@ -110,6 +110,10 @@ public final class LoadCounts {
         }
     }
 
+    public synchronized long rows() {
+        return rows;
+    }
+
     public synchronized long bytes() {
         return bytes;
     }

@@ -50,6 +50,7 @@ public final class Rereads {
             try (Source source = EngineSource.inNewDatabase(server, DATABASE)) {
                 figures.put("bigint_key", table(server, source, "by_id", "id", rows, runs));
                 figures.put("bigint_and_timestamp_key", table(server, source, "by_time", "id, created", rows, runs));
+                figures.put("varchar_and_bigint_key", table(server, source, "by_code", "code, id", rows, runs));
             }
         }
         return figures;
@@ -59,12 +60,12 @@ public final class Rereads {
             SourceServer server, Source source, String name, String key, int rows, int runs) throws SQLException {
         String table = DATABASE + "." + name;
         server.execute("CREATE TABLE " + table + " (id BIGINT, created TIMESTAMP(6), expires TIMESTAMP, score FLOAT,"
-                + " amount DECIMAL(12,2), note VARCHAR(200), PRIMARY KEY (" + key + "))");
+                + " code VARCHAR(32), amount DECIMAL(12,2), note VARCHAR(200), PRIMARY KEY (" + key + "))");
         server.oceanBase()
                 .directLoad("INSERT /*+ query_timeout(600000000) */ INTO " + table
                         + " SELECT n, '2027-01-01' + INTERVAL n SECOND,"
                         + " IF(n % " + WRAPPED_EVERY
-                        + " = 0, '9999-01-01', '2028-01-01'), n / 7, n / 100, REPEAT(MD5(n), 3)"
+                        + " = 0, '9999-01-01', '2028-01-01'), n / 7, MD5(n), n / 100, REPEAT(MD5(n), 3)"
                         + " FROM (SELECT ROW_NUMBER() OVER () n FROM TABLE(GENERATOR(" + rows + "))) numbers");
         TableMapping mapping = TableMapping.of(
                 new Catalog(source)

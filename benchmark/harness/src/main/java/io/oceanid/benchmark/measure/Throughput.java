@@ -36,7 +36,7 @@ public final class Throughput {
     private static final int POLLS_PER_HEALTH_CHECK = 500;
 
     /** What the source has sent to the contender. */
-    private interface SentBytes {
+    interface SentBytes {
         long count() throws IOException, SQLException;
     }
 
@@ -83,7 +83,7 @@ public final class Throughput {
     }
 
     /** Returns the time of the last look at which the source had not begun to send rows. */
-    private static long awaitFirstRows(SentBytes sent, Running running)
+    static long awaitFirstRows(SentBytes sent, Running running)
             throws IOException, SQLException, InterruptedException {
         long launched = System.nanoTime();
         long lastIdle = launched;
@@ -110,7 +110,7 @@ public final class Throughput {
         return () -> Usage.bytesWritten(harness) - before;
     }
 
-    private static long sentToOthers(Connection source) throws SQLException {
+    static long sentToOthers(Connection source) throws SQLException {
         return bytesSent(source, "GLOBAL") - bytesSent(source, "SESSION");
     }
 
