@@ -7,7 +7,7 @@ import io.oceanid.sandbox.doris.DorisOptions;
 import io.oceanid.sandbox.doris.DorisStandIn;
 import io.oceanid.sandbox.doris.DorisVersion;
 import io.oceanid.sandbox.doris.Faults;
-import io.oceanid.sandbox.doris.HeldStatement;
+import io.oceanid.sandbox.doris.Hold;
 import io.oceanid.sandbox.source.SharedSources;
 import io.oceanid.sandbox.source.SourceFlavour;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ class SharedTargetTest {
     }
 
     /** Sends a statement, and returns once it waits for a statement to Doris that is held. */
-    private static FutureTask<List<String>> sendUntilHeld(Rig rig, String sql, HeldStatement held) throws SQLException {
+    private static FutureTask<List<String>> sendUntilHeld(Rig rig, String sql, Hold held) throws SQLException {
         Connection connection = rig.connect("root", rig.doris.password(), "");
         var statement = new FutureTask<>(() -> rig.sql(connection, sql));
         new Thread(statement).start();
@@ -82,7 +82,7 @@ class SharedTargetTest {
             rig.sql("PAUSE JOB WHERE jobname = 'j'");
 
             // The tables are checked in the order of their names, so "theirs" has passed when this one is looked up.
-            HeldStatement held = rig.doris.faults().holdStatement(Pattern.compile("unhurried"));
+            Hold held = rig.doris.faults().holdStatement(Pattern.compile("unhurried"));
             var alter = sendUntilHeld(
                     rig, "ALTER JOB j FROM MYSQL ('include_tables' = 't,theirs,unhurried') TO DATABASE $DB", held);
             try {
@@ -104,7 +104,7 @@ class SharedTargetTest {
             rig.write("CREATE TABLE $DB_other.late AS SELECT 2 AS id");
             rig.write("ALTER TABLE $DB_other.late ADD PRIMARY KEY (id)");
 
-            HeldStatement held = rig.doris.faults().holdStatement(Pattern.compile("CREATE TABLE.*`late`"));
+            Hold held = rig.doris.faults().holdStatement(Pattern.compile("CREATE TABLE.*`late`"));
             var create = sendUntilHeld(rig, rig.createJob("k", "").replace("'$DB'", "'$DB_other'"), held);
             try {
                 rig.write("CREATE TABLE $DB.late (PRIMARY KEY (id)) AS SELECT 1 AS id");

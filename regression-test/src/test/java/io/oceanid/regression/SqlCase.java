@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.oceanid.sandbox.doris.HeldLoads;
+import io.oceanid.sandbox.doris.Hold;
 import io.oceanid.sandbox.source.Installer;
 import io.oceanid.sandbox.source.SourceFlavour;
 import java.io.IOException;
@@ -29,7 +29,7 @@ final class SqlCase {
     private final List<CaseStep> steps;
     private Map<String, String> defaults;
     private String position = "";
-    private HeldLoads hold;
+    private Hold hold;
 
     private SqlCase(Path file) {
         title = FOLDER.relativize(file).toString().replace(".sql", "");

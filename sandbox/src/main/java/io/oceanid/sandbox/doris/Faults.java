@@ -8,8 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +54,8 @@ public final class Faults {
     private final Map<Switch, Integer> remaining = new HashMap<>();
     private final Deque<DelayedLoad> toDelay = new ArrayDeque<>();
     private final List<DelayedLoad> delayed = new ArrayList<>();
-    private final List<HeldLoads> holds = new CopyOnWriteArrayList<>();
-    private final List<HeldStatement> heldStatements = new CopyOnWriteArrayList<>();
+    private final Map<Hold, BiPredicate<String, String>> heldLoads = new ConcurrentHashMap<>();
+    private final Map<Hold, Predicate<String>> heldStatements = new ConcurrentHashMap<>();
     private final List<Pattern> refused = new CopyOnWriteArrayList<>();
     private final List<Port> ports = new CopyOnWriteArrayList<>();
     private final int defaultStringLimit;
@@ -135,20 +140,26 @@ public final class Faults {
     }
 
     /** After the first few, the loads into these tables wait unread until they are released. */
-    public HeldLoads holdLoads(String database, Pattern tables, int letThrough) {
-        HeldLoads hold = new HeldLoads(database, tables, letThrough);
-        holds.add(hold);
+    public Hold holdLoads(String database, Pattern tables, int letThrough) {
+        Hold hold = new Hold();
+        AtomicInteger seen = new AtomicInteger();
+        heldLoads.put(
+                hold,
+                (loadDatabase, target) -> database.equals(loadDatabase)
+                        && tables.matcher(target).matches()
+                        && seen.incrementAndGet() > letThrough);
         return hold;
     }
 
     void awaitHolds(String database, String target) {
-        holds.forEach(hold -> hold.await(database, target));
+        awaitEach(heldLoads, catches -> catches.test(database, target));
     }
 
     /** The next SQL statement in which the pattern is found waits until it is released. */
-    public HeldStatement holdStatement(Pattern part) {
-        HeldStatement hold = new HeldStatement(part);
-        heldStatements.add(hold);
+    public Hold holdStatement(Pattern part) {
+        Hold hold = new Hold();
+        AtomicBoolean caught = new AtomicBoolean();
+        heldStatements.put(hold, sql -> part.matcher(sql).find() && caught.compareAndSet(false, true));
         return hold;
     }
 
@@ -158,8 +169,16 @@ public final class Faults {
     }
 
     void awaitRelease(String sql) {
-        heldStatements.forEach(hold -> hold.await(sql));
+        awaitEach(heldStatements, catches -> catches.test(sql));
         DorisError.require(refused.stream().noneMatch(part -> part.matcher(sql).find()), "[MEM_LIMIT_EXCEEDED]");
+    }
+
+    private static <C> void awaitEach(Map<Hold, C> holds, Predicate<C> applies) {
+        holds.forEach((hold, condition) -> {
+            if (applies.test(condition)) {
+                hold.await();
+            }
+        });
     }
 
     /** All ports refuse, and open connections are cut. */
@@ -236,9 +255,9 @@ public final class Faults {
         toDelay.clear();
         delayed.forEach(load -> load.released.countDown());
         delayed.clear();
-        holds.forEach(HeldLoads::release);
-        holds.clear();
-        heldStatements.forEach(HeldStatement::release);
+        heldLoads.keySet().forEach(Hold::release);
+        heldLoads.clear();
+        heldStatements.keySet().forEach(Hold::release);
         heldStatements.clear();
         refused.clear();
         stringLimit = defaultStringLimit;
