@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Runs workloads one after another, with one source server at a time. A failure spoils only its own figure. */
+/** Runs workloads one after another, with one source server at a time. If one fails, the others still run. */
 final class Schedule implements AutoCloseable {
     private static final String SMALL_HEAP = "-Xmx256m";
     private static final long CHECK_ROWS = 20_000;
@@ -159,7 +159,7 @@ final class Schedule implements AutoCloseable {
                 contender -> Throughput.measure(contenders, contender, data, workload.snapshot, cost, ""));
     }
 
-    /** Contenders take turns, so that a slow spell of the machine falls on all alike. */
+    /** Contenders take turns, so that a period in which the machine is slow affects them all equally. */
     private void compare(Workload workload, String headline, Measurement measurement)
             throws IOException, SQLException, InterruptedException {
         Map<String, List<Map<String, Double>>> runs = new LinkedHashMap<>();

@@ -7,7 +7,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** What can be measured, in the order it is. Neighbours share a recipe, so that its server is started once. */
+/**
+ * The workloads, in the order in which they run. Neighbours share a recipe, so that its server is started only once.
+ */
 enum Workload {
     SNAPSHOT(Kind.THROUGHPUT, Recipe.MIXED, true),
     BINLOG_BULK(Kind.THROUGHPUT, Recipe.MIXED, false),
@@ -88,7 +90,7 @@ enum Workload {
         };
     }
 
-    /** Those named by a word: their own name, its first words, or their kind. No words name all. */
+    /** The workloads that the words select, by full name, by the start of the name, or by kind. No words select all. */
     static List<Workload> select(List<String> words) {
         for (String word : words) {
             if (Arrays.stream(values()).noneMatch(workload -> workload.answersTo(word))) {

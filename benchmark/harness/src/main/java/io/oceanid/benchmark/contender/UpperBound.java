@@ -12,7 +12,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 
-/** The main class of the limit: a bare client that reads the rows and only says how many they were. */
+/** The main class of the "limit" contender: a minimal client that reads the rows and reports only their number. */
 public final class UpperBound {
 
     private UpperBound() {}

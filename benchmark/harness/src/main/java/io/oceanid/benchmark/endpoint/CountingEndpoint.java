@@ -21,8 +21,8 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Answers the Stream Loads of one run as a Doris backend would, counting the lines and discarding them. It reads the
- * socket itself, in large pieces, since whatever CPU it takes is missing from the contender. It takes JSON lines, plain
- * or as gzip, and sends no redirect.
+ * socket directly, in large pieces, because any CPU time that it uses is taken from the contender. It takes JSON lines,
+ * plain or as gzip, and sends no redirect.
  */
 public final class CountingEndpoint implements AutoCloseable {
     /** Doris's Flink connector opens a connection for each table at the same moment. */
@@ -41,7 +41,7 @@ public final class CountingEndpoint implements AutoCloseable {
     private final LoadCost cost;
     private final Semaphore turns;
 
-    /** @param timesKeys whether the tally remembers when each key arrived */
+    /** @param timesKeys whether to record when each key arrived */
     @SuppressWarnings("AddressSelection") // a literal address has one meaning
     public CountingEndpoint(LoadCost cost, boolean timesKeys) throws IOException {
         this.cost = cost;

@@ -7,7 +7,10 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the key of each JSON line in a load that comes in pieces. It shares the CPU with the contender, so it skims. */
+/**
+ * Finds the key of each JSON line in a load that arrives in pieces. It parses as little as it can, because it shares
+ * the CPU with the contender.
+ */
 final class KeyScanner {
     private static final byte[] OPENING = "{\"id\":".getBytes(UTF_8);
     private static final long ONES = 0x0101010101010101L;

@@ -18,7 +18,7 @@ public final class LoadCounts {
     /** Names one row of the run. */
     public record Row(String table, long key) {}
 
-    /** The sum of the squares of the keys tells a repeated row that stands in for a lost one. */
+    /** The sum of the squares of the keys detects a duplicate row that makes up for a lost one. */
     private record Count(long rows, long squares) {
         Count plus(Count other) {
             return new Count(rows + other.rows, squares + other.squares);
@@ -61,7 +61,7 @@ public final class LoadCounts {
         return true;
     }
 
-    /** Counts rows that were read and not sent, as the limit's are. */
+    /** Counts rows that were read but not loaded, as by {@code UpperBound}. */
     synchronized void read(long count) {
         unsent = true;
         add(count);

@@ -29,7 +29,7 @@ public final class Throughput {
     public static final String FROM_LAUNCH = "rows_per_second_from_launch";
     public static final String PEAK_RSS = "peak_rss_mb";
 
-    /** More than any contender's look at the catalog, and a sliver of the rows. */
+    /** More than any contender reads from the catalog, and a tiny part of the rows. */
     private static final long START_BYTES = 1 << 20;
 
     private static final Duration POLL = Duration.ofMillis(10);
