@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import io.oceanid.sandbox.doris.DorisVersion;
-import io.oceanid.sandbox.doris.HeldStatement;
+import io.oceanid.sandbox.doris.Hold;
 import io.oceanid.sandbox.source.FaultProxy;
 import io.oceanid.wire.CommandCode;
 import io.oceanid.wire.Upstream;
@@ -141,7 +141,7 @@ class LifeCycleTest {
 
     @Test
     void aCreateJobOutlivesASessionThatDorisClosesBeforeItsCreateTable() throws Exception {
-        HeldStatement held = rig.doris.faults().holdStatement(Pattern.compile("wait_timeout = 2"));
+        Hold held = rig.doris.faults().holdStatement(Pattern.compile("wait_timeout = 2"));
         Connection creator = rig.connect("root", rig.doris.password(), "");
         var create = new FutureTask<>(() -> rig.sql(creator, rig.createJob("j", "")));
         new Thread(create).start();
