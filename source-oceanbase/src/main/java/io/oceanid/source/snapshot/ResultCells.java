@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.function.ObjIntConsumer;
 
 /** Streams a query's rows as bytes. After any exception the connection may be mid-result, and must be dropped. */
 final class ResultCells {
@@ -49,12 +50,24 @@ final class ResultCells {
         NativeMessageBuilder messages =
                 new NativeMessageBuilder(protocol.getServerSession().supportsQueryAttributes());
         protocol.sendCommand(messages.buildComQuery(null, session, sql.getBytes(UTF_8)), false, 0);
-        NativePacketPayload packet = new NativePacketPayload(1024);
         int definitions = columns + (protocol.getServerSession().isEOFDeprecated() ? 0 : 1);
         for (int i = 0; i < definitions; i++) {
-            protocol.checkErrorMessage(protocol.readMessage(packet));
+            protocol.checkErrorMessage(protocol.readMessage(null));
         }
         Cells cells = new Cells(columns);
+        eachRow(protocol, (bytes, end) -> {
+            int at = 0;
+            for (int column = 0; column < columns; column++) {
+                at = locateCell(bytes, at, end, column, cells);
+            }
+            requireWellFormed(at == end);
+            handler.row(bytes, cells);
+        });
+    }
+
+    /** Passes on the packet of each row and its length, up to the end of the result. */
+    static void eachRow(NativeProtocol protocol, ObjIntConsumer<byte[]> rows) {
+        NativePacketPayload packet = new NativePacketPayload(1024);
         while (true) {
             packet = protocol.readMessage(packet);
             protocol.checkErrorMessage(packet);
@@ -63,29 +76,32 @@ final class ResultCells {
             if ((bytes[0] & 0xFF) == END && length < FULL_PACKET) {
                 return;
             }
-            locate(bytes, length, columns, cells);
-            handler.row(bytes, cells);
+            rows.accept(bytes, length);
         }
     }
 
-    private static void locate(byte[] bytes, int end, int columns, Cells cells) {
-        long at = 0;
-        int column = 0;
-        for (; column < columns && at >= 0 && at < end; column++) {
-            long length = bytes[(int) at++] & 0xFF;
-            if (length == NULL) {
-                cells.set(column, 0, Cells.NULL);
-                continue;
-            }
-            if (length > NULL) {
-                int width = length == END ? Long.BYTES : (int) length - NULL + 1;
-                length = at + width <= end ? Bytes.little(bytes, (int) at, width) : end;
-                at += width;
-            }
-            cells.set(column, (int) at, (int) length);
-            at += length;
+    /** Finds a cell that begins with its length, and returns where the next one begins. */
+    static int locateCell(byte[] bytes, int start, int end, int column, Cells cells) {
+        requireWellFormed(start < end);
+        long length = bytes[start] & 0xFF;
+        int at = start + 1;
+        if (length == NULL) {
+            cells.set(column, 0, Cells.NULL);
+            return at;
         }
-        if (column != columns || at != end) {
+        if (length > NULL) {
+            int width = length == END ? Long.BYTES : (int) length - NULL + 1;
+            requireWellFormed(width <= end - at);
+            length = Bytes.little(bytes, at, width);
+            at += width;
+        }
+        requireWellFormed(length >= 0 && length <= end - at);
+        cells.set(column, at, (int) length);
+        return at + (int) length;
+    }
+
+    static void requireWellFormed(boolean sound) {
+        if (!sound) {
             throw new Failure(Failure.Kind.SOURCE_UNAVAILABLE, "The source sent a malformed row.", null);
         }
     }

@@ -59,9 +59,14 @@ final class SampledBounds {
         return partitions != null && partitions.size() <= 1;
     }
 
+    /** Whether {@link #splitAfter} would need no query. */
+    synchronized boolean hasBoundAfter(@Nullable KeyBound after) {
+        return !ahead.isEmpty() && Objects.equals(after, last);
+    }
+
     /** Empty if the table has no partitions, or so few rows left that the exact bound is cheap. */
     synchronized Optional<Split> splitAfter(@Nullable KeyBound after, int rows) {
-        if (ahead.isEmpty() || !Objects.equals(after, last)) {
+        if (!hasBoundAfter(after)) {
             ahead.clear();
             if (knownToBeUnpartitioned()) {
                 return Optional.empty();

@@ -43,14 +43,17 @@ public final class SnapshotReader {
     private final TableModel model;
     private final TableSql table;
     private final Supplier<Index> index = Suppliers.memoize(this::describeIndex);
+    private final ComputedBounds computed;
     private final SampledBounds sampled;
     private volatile long asOfScn;
+    private volatile boolean binary = true;
 
     /** @param asOfScn the instant to read at while the server still has it; 0 for current rows */
     public SnapshotReader(Source source, TableMapping mapping, long asOfScn) {
         this.source = source;
         model = mapping.model();
         table = new TableSql(source, mapping);
+        computed = new ComputedBounds(table);
         sampled = new SampledBounds(source, table, model);
         this.asOfScn = asOfScn;
     }
@@ -60,8 +63,11 @@ public final class SnapshotReader {
         if (model.keyless()) {
             return new Split(null, null);
         }
-        Optional<Split> split =
-                source.dialect() == Dialect.OCEANBASE ? sampled.splitAfter(after, rows) : Optional.empty();
+        // Sampled bounds have cost a long scan, so they are used up first.
+        Optional<Split> split = sampled.hasBoundAfter(after) ? Optional.empty() : computed.splitAfter(after, rows);
+        if (split.isEmpty() && source.dialect() == Dialect.OCEANBASE) {
+            split = sampled.splitAfter(after, rows);
+        }
         return split.orElseGet(() -> exactSplitAfter(after, rows));
     }
 
@@ -98,16 +104,10 @@ public final class SnapshotReader {
 
     /** Streams a split's rows into the sink, which may block in {@link RowSink#awaitRoom}. */
     public void read(Split split, RowSink sink) {
-        LineWriter writer = table.writer();
         table.requireHiddenColumnsInPlace(true);
         long scn = asOfScn;
         try {
-            table.streamInto(
-                    sink,
-                    query(split, scn),
-                    table.expressions().size(),
-                    true,
-                    (bytes, cells) -> writer.upsert(bytes, cells, sink));
+            readRows(query(split, scn), sink);
         } catch (Failure e) {
             if (scn == 0 || !INSTANT_GONE.contains(TableSql.errorCode(e))) {
                 throw e;
@@ -119,6 +119,21 @@ public final class SnapshotReader {
             asOfScn = 0;
             read(split, sink);
         }
+    }
+
+    private void readRows(String sql, RowSink sink) {
+        if (!binary || !table.streamBinaryInto(sink, sql)) {
+            LineWriter writer = table.writer();
+            table.streamInto(
+                    sink, sql, table.expressions().size(), true, (bytes, cells) -> writer.upsert(bytes, cells, sink));
+            // If the text query fails too, the error has nothing to do with the protocol.
+            binary = false;
+        }
+    }
+
+    /** False once a split had to be read as text, as all later ones then are. */
+    boolean readsBinary() {
+        return binary;
     }
 
     /** Whether every read so far was at the instant asked for; false if none was asked for. */

@@ -18,6 +18,7 @@ import io.oceanid.types.RowKey;
 import io.oceanid.types.RowSink;
 import io.oceanid.types.TableMapping;
 import io.oceanid.types.TableModel;
+import io.oceanid.types.select.BinaryCells;
 import io.oceanid.types.select.SelectCells;
 import io.oceanid.types.select.TableChanged;
 import io.oceanid.types.sql.Quoting;
@@ -221,6 +222,29 @@ final class TableSql {
     /** For a handler that writes to a sink. The query does not wait for the sink. */
     void streamInto(RowSink sink, String sql, int columns, boolean standby, ResultCells.Handler handler) {
         SpooledRows.read(rows -> stream(sql, columns, standby, rows), columns, sink, handler);
+    }
+
+    /**
+     * Writes the rows of a query for {@link #expressions} to a sink, as {@link #streamInto} would, but has them sent in
+     * binary.
+     *
+     * @return false if that cannot be done; the sink has then had no row
+     */
+    boolean streamBinaryInto(RowSink sink, String sql) {
+        if (!zone.isUtc()) {
+            return false;
+        }
+        LineWriter writer = BinaryCells.writer(mapping, source.dialect(), source.conversions());
+        AtomicBoolean read = new AtomicBoolean();
+        SpooledRows.read(
+                rows -> read.set(run(
+                        connection -> PreparedRows.stream(
+                                connection, sql, forms -> BinaryCells.fit(mapping, source.dialect(), forms), rows),
+                        true)),
+                expressions.size(),
+                sink,
+                (bytes, cells) -> writer.upsert(bytes, cells, sink));
+        return read.get();
     }
 
     /** For a query that may read much before it sends anything. */

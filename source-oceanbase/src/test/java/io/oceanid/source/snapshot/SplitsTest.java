@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.oceanid.sandbox.source.SourceFlavour;
+import io.oceanid.source.Probe;
 import io.oceanid.source.values.Lines;
 import io.oceanid.source.values.Scratch;
 import io.oceanid.types.DorisColumn;
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class SplitsTest {
@@ -120,6 +122,7 @@ class SplitsTest {
                         .as(key.get(0))
                         .containsExactlyInAnyOrderElementsOf(whole.calls)
                         .hasSizeGreaterThan(2 * SPLIT_SIZE);
+                assertThat(reader.readsBinary()).as(key.get(0)).isTrue();
 
                 List<RowKey> paged = new ArrayList<>();
                 new PageReader(scratch.source, mapping, List.of())
@@ -169,6 +172,55 @@ class SplitsTest {
                             .noneMatch(cell -> String.valueOf(cell).contains("filesort"));
                 }
             }
+        }
+    }
+
+    /** The keys run without gaps, with small ones, across a vast one, too far apart, and up to their type's ends. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "MARIADB   | BIGINT          | n",
+                "MARIADB   | INT             | 3 * n - 9000",
+                "MARIADB   | BIGINT          | IF(n < 3500, n, n + 1000000000000)",
+                "MARIADB   | BIGINT          | IF(n < 2500, n, n * n)",
+                "MARIADB   | BIGINT          | -9223372036854775808 + (n - 1)",
+                "MYSQL_5_7 | BIGINT UNSIGNED | 18446744073709551615 - (n - 1)",
+                "MYSQL_8_0 | INT             | 2 * n",
+                "OCEANBASE | BIGINT          | IF(n < 3500, n, 2 * n + 1000000000000)"
+            })
+    void closeIntegerKeysAreCutByAddition(SourceFlavour flavour, String type, String key) throws Exception {
+        int size = 1024;
+        int count = 7000;
+        try (Scratch scratch = new Scratch(flavour)) {
+            boolean oceanBase = flavour == SourceFlavour.OCEANBASE;
+            String values = IntStream.rangeClosed(1, 100)
+                    .mapToObj(n -> "SELECT " + n + " d")
+                    .collect(Collectors.joining(" UNION ALL ", "(", ")"));
+            scratch.run(
+                    "CREATE TABLE t (k " + type + " PRIMARY KEY)" + (oceanBase ? " PARTITION BY HASH (k) PARTITIONS 4" : ""),
+                    "INSERT " + (oceanBase ? "/*+ append enable_parallel_dml parallel(2) */" : "") + " INTO t SELECT " + key
+                            + " FROM (SELECT (a.d - 1) * 100 + b.d n FROM " + values + " a, " + values
+                            + " b) numbers WHERE n <= " + count);
+            TableMapping mapping = scratch.mapping("t");
+            SnapshotReader reader = new SnapshotReader(scratch.source, mapping, 0);
+            List<String> rows = new ArrayList<>();
+            List<Split> splits = new ArrayList<>();
+            KeyBound after = null;
+            do {
+                Split split = reader.splitAfter(after, size);
+                Lines part = new Lines();
+                reader.read(split, part);
+                assertThat(part.calls).as("%s", split).hasSizeLessThan(2 * size);
+                rows.addAll(part.calls);
+                splits.add(split);
+                after = split.upTo();
+            } while (after != null);
+
+            assertThat(rows).hasSize(count).doesNotHaveDuplicates();
+            assertThat(splits).hasSizeLessThan(2 * count / size);
+            assertThat(new ComputedBounds(new TableSql(scratch.source, mapping)).splitAfter(null, size))
+                    .contains(splits.get(0));
         }
     }
 
@@ -255,6 +307,39 @@ class SplitsTest {
                                 Failure.class, e -> assertThat(e.retryable()).isFalse())
                         .hasMessageContainingAll(
                                 "Column k of table " + scratch.name + ".t", each.getValue(), "RESUME JOB");
+            }
+        }
+    }
+
+    @Test
+    void aColumnWhoseBinaryFormHasChangedIsReadAsText() throws Exception {
+        try (Scratch scratch = new Scratch(SourceFlavour.MARIADB)) {
+            for (String type : List.of("BIGINT UNSIGNED", "DOUBLE", "CHAR(20)")) {
+                scratch.run("CREATE OR REPLACE TABLE t (id INT PRIMARY KEY, v BIGINT) SELECT 1 id, 200 v");
+                SnapshotReader reader = new SnapshotReader(scratch.source, scratch.mapping("t"), 0);
+                scratch.run("ALTER TABLE t MODIFY v " + type);
+                Lines lines = new Lines();
+                reader.read(new Split(null, null), lines);
+                assertThat(lines.calls).as(type).containsExactly("upsert {\"id\":1,\"v\":200}");
+                assertThat(reader.readsBinary()).as(type).isFalse();
+            }
+        }
+    }
+
+    @Test
+    void aSnapshotClosesItsPreparedStatementsAndCanDoWithoutThem() throws Exception {
+        try (Scratch scratch = new Scratch(SourceFlavour.MARIADB)) {
+            scratch.run("CREATE TABLE t (id INT PRIMARY KEY, v DOUBLE) SELECT 1 id, 0.1 v");
+            TableMapping mapping = scratch.mapping("t");
+            Lines binary = scratch.snapshot(mapping);
+            assertThat(Probe.of(scratch.source).rows("SHOW SESSION STATUS LIKE 'Com_stmt_close'"))
+                    .containsExactly(List.of("Com_stmt_close", "1"));
+
+            scratch.run("SET GLOBAL max_prepared_stmt_count = 0");
+            try {
+                assertThat(scratch.snapshot(mapping).calls).isEqualTo(binary.calls);
+            } finally {
+                scratch.run("SET GLOBAL max_prepared_stmt_count = DEFAULT");
             }
         }
     }

@@ -89,6 +89,11 @@ class SameBytesTest {
             ServerOracle.assertMirrors(scratch, mapping, snapshot);
             ServerOracle.assertMirrors(scratch, mapping, binlog);
             assertThat(binlog.table).isEqualTo(snapshot.table);
+
+            // The snapshot came in binary, and rows that are read again come as text.
+            Lines text = new Lines();
+            reader.read(snapshot.keys(), text);
+            assertThat(text.table).isEqualTo(snapshot.table);
         }
     }
 

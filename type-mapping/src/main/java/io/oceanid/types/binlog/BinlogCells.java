@@ -22,7 +22,7 @@ record BinlogCells(ZoneId zone, Dialect dialect, Conversions conversions) {
     CellEncoder encoder(SourceType type, ColumnStorage storage, boolean key) {
         int scale = storage.scale();
         return switch (storage.form()) {
-            case TINY, SHORT, INT24, LONG, LONGLONG -> integer(type);
+            case TINY, SHORT, INT24, LONG, LONGLONG -> StoredCells.integer(type);
             case DECIMAL ->
                 (in, at, length, out) -> {
                     out.append('"');
@@ -68,14 +68,6 @@ record BinlogCells(ZoneId zone, Dialect dialect, Conversions conversions) {
                             BadCell.Fault.BYTES, "a key in a storage format that ALTER TABLE ... FORCE must replace");
                 };
         };
-    }
-
-    private static CellEncoder integer(SourceType type) {
-        if (!type.unsigned()) {
-            return (in, at, length, out) -> Digits.signed(Bytes.signedLittle(in, at, length), out);
-        }
-        CellEncoder number = (in, at, length, out) -> Digits.unsigned(Bytes.little(in, at, length), out);
-        return type.kind() == SourceType.Kind.BIGINT ? StoredCells.quoted(number) : number;
     }
 
     /** The value of a FLOAT column, which OBBinlog may log as a DOUBLE. */

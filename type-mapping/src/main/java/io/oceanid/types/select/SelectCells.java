@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
 /** What to select for each type, and the encoder for the text that comes back. The session's zone is UTC, and its character_set_results is NULL, so that text comes as it is stored. */
@@ -30,16 +31,21 @@ public final class SelectCells {
     private static final int DATE_LENGTH = "2000-01-01".length();
     private static final int DATETIME_LENGTH = "2000-01-01 00:00:00".length();
     private static final int MAX_DOUBLE_LENGTH = 400;
-    private static final int MICROS_PER_SECOND = 1_000_000;
+    static final int MICROS_PER_SECOND = 1_000_000;
 
     private SelectCells() {}
 
     /** A writer for rows whose cells are the {@link #expression}s of the mapping's source columns, in order. */
     public static LineWriter writer(TableMapping mapping, Dialect dialect, Conversions conversions) {
+        return writer(mapping, (type, key) -> encoder(type, key, mapping.zone(), dialect, conversions));
+    }
+
+    /** @param encoder chooses by a column's type, and by whether it is in the key */
+    static LineWriter writer(TableMapping mapping, BiFunction<SourceType, Boolean, CellEncoder> encoder) {
         List<Column> columns = mapping.sourceColumns();
         int keys = mapping.keyColumns().size();
         List<CellEncoder> encoders = IntStream.range(0, columns.size())
-                .mapToObj(i -> encoder(columns.get(i).type(), i < keys, mapping.zone(), dialect, conversions))
+                .mapToObj(i -> encoder.apply(columns.get(i).type(), i < keys))
                 .toList();
         int[] cellOf = IntStream.range(0, columns.size()).toArray();
         return new LineWriter(mapping, cellOf, encoders, (bad, found) -> new TableChanged(found, null));
@@ -158,20 +164,24 @@ public final class SelectCells {
         };
     }
 
-    /** The zero date comes as an instant long before the year 0, for which the clock writes nothing. */
     private static CellEncoder epochMicros(WallClock clock, boolean key) {
         return (in, at, length, out) -> {
             long micros = length > 0 && in[at] == '-' ? -unsigned(in, at + 1, length - 1) : unsigned(in, at, length);
-            long second = Math.floorDiv(micros, MICROS_PER_SECOND);
-            int start = out.size();
-            clock.write(second, Math.floorMod(micros, MICROS_PER_SECOND), out);
-            // Refuse such a key: if the row reached Doris, no delete in the binlog would ever match it.
-            if (key && out.size() > start && (second < 0 || second >= ObBinlogLimits.TIMESTAMP_END.getEpochSecond())) {
-                throw new BadCell(
-                        BadCell.Fault.KEY,
-                        Instant.ofEpochSecond(second) + ", which OBBinlog logs as an instant between 1970 and 2106");
-            }
+            writeEpochMicros(micros, clock, key, out);
         };
+    }
+
+    /** The zero date comes as an instant long before the year 0, for which the clock writes nothing. */
+    static void writeEpochMicros(long micros, WallClock clock, boolean key, LineBuffer out) {
+        long second = Math.floorDiv(micros, MICROS_PER_SECOND);
+        int start = out.size();
+        clock.write(second, Math.floorMod(micros, MICROS_PER_SECOND), out);
+        // Refuse such a key: if the row reached Doris, no delete in the binlog would ever match it.
+        if (key && out.size() > start && (second < 0 || second >= ObBinlogLimits.TIMESTAMP_END.getEpochSecond())) {
+            throw new BadCell(
+                    BadCell.Fault.KEY,
+                    Instant.ofEpochSecond(second) + ", which OBBinlog logs as an instant between 1970 and 2106");
+        }
     }
 
     private static CellEncoder time(int scale) {

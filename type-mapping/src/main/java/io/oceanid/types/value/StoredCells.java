@@ -25,6 +25,15 @@ public final class StoredCells {
         };
     }
 
+    /** The encoder for little-endian integers of any width, as the binlog and a prepared statement give them. */
+    public static CellEncoder integer(SourceType type) {
+        if (!type.unsigned()) {
+            return (in, at, length, out) -> Digits.signed(Bytes.signedLittle(in, at, length), out);
+        }
+        CellEncoder number = (in, at, length, out) -> Digits.unsigned(Bytes.little(in, at, length), out);
+        return type.kind() == SourceType.Kind.BIGINT ? quoted(number) : number;
+    }
+
     /** Wraps a number's encoder in quotes, for Doris types that a JSON number might not reach exactly. */
     public static CellEncoder quoted(CellEncoder number) {
         return (in, offset, length, out) -> {
