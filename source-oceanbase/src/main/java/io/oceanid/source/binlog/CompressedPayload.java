@@ -1,5 +1,6 @@
 package io.oceanid.source.binlog;
 
+import com.github.luben.zstd.RecyclingBufferPool;
 import com.github.luben.zstd.ZstdInputStream;
 import com.google.common.io.ByteStreams;
 import io.oceanid.types.Failure;
@@ -38,7 +39,9 @@ final class CompressedPayload implements AutoCloseable {
         }
         try {
             InputStream packed = event.streamFrom(at + 1);
-            in = new BufferedInputStream(compression == ZSTD ? new ZstdInputStream(packed) : packed);
+            // Without a pool, each stream allocates 128 KB, which costs far more than unpacking a small transaction.
+            in = new BufferedInputStream(
+                    compression == ZSTD ? new ZstdInputStream(packed, RecyclingBufferPool.INSTANCE) : packed);
         } catch (IOException e) {
             throw unreadable(e.toString());
         }
