@@ -16,11 +16,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times a table's snapshot, and then CHECK JOB on the equal table. A check has to read the rows back, so they go to the
- * whole Doris stand-in. Both times include the stand-in's work, which says little about Doris's. The CPU seconds of the
- * server and of the source do not.
+ * Times a table's snapshot, then CHECK JOB on the equal table, and then its rebuild. A check has to read the rows back,
+ * so they go to the whole Doris stand-in. The times include the stand-in's work, which says little about Doris's. The
+ * CPU seconds of the server and of the source do not.
  */
 public final class JobCheck {
+    private static final String WAIT = "WAIT JOB WHERE jobname = 'benchmark' TIMEOUT 1800";
+
     private final Connection frontend;
     private final long serverPid;
     private final long sourcePid;
@@ -40,13 +42,14 @@ public final class JobCheck {
         try (Connection frontend = oceanid.awaitConnection(server)) {
             Mirror.rows(frontend, oceanid.createJob(run, data.server().jdbcUrl()));
             JobCheck timer = new JobCheck(frontend, server.process().pid(), data.serverPid());
-            timer.time("snapshot", "WAIT JOB WHERE jobname = 'benchmark' TIMEOUT 1800");
+            timer.time("snapshot", WAIT);
             List<@Nullable String> result =
                     timer.time("check", "CHECK JOB WHERE jobname = 'benchmark'").get(0);
             String rows = Long.toString(data.rows());
             if (!result.subList(1, 6).equals(List.of(rows, rows, "0", "0", "0"))) {
                 throw new BenchmarkFailure("CHECK JOB gave " + result + " for " + rows + " equal rows.");
             }
+            timer.time("rebuild", "RESYNC JOB WHERE jobname = 'benchmark'", WAIT);
             return timer.figures;
         } catch (SQLException e) {
             throw new BenchmarkFailure(e.getMessage() + " " + ChildProcesses.tail(run.log()));
@@ -55,11 +58,15 @@ public final class JobCheck {
         }
     }
 
-    private List<List<@Nullable String>> time(String step, String statement) throws SQLException {
+    /** Returns the rows of the last statement. */
+    private List<List<@Nullable String>> time(String step, String... statements) throws SQLException {
         double serverCpu = Usage.cpuSeconds(serverPid);
         double sourceCpu = Usage.cpuSeconds(sourcePid);
         long start = System.nanoTime();
-        List<List<@Nullable String>> rows = Mirror.rows(frontend, statement);
+        List<List<@Nullable String>> rows = List.of();
+        for (String statement : statements) {
+            rows = Mirror.rows(frontend, statement);
+        }
         figures.put(step + "_seconds", (System.nanoTime() - start) / 1e9);
         figures.put(step + "_cpu_seconds", Usage.cpuSeconds(serverPid) - serverCpu);
         figures.put(step + "_source_cpu_seconds", Usage.cpuSeconds(sourcePid) - sourceCpu);
