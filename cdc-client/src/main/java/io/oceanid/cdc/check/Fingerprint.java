@@ -3,6 +3,7 @@ package io.oceanid.cdc.check;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.google.common.base.Preconditions;
 import com.google.common.base.Strings;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
@@ -174,7 +175,7 @@ final class Fingerprint {
         try {
             return switch (type.kind()) {
                 case DATE, DATETIME -> heldByDoris(time(text)) ? text : null;
-                case TIMESTAMP -> Objects.toString(wallTime(text), null);
+                case TIMESTAMP -> Objects.toString(wallTime(cell, 0, cell.length), null);
                 default -> text;
             };
         } catch (DateTimeException | NumberFormatException zeroOrImpossible) {
@@ -184,34 +185,41 @@ final class Fingerprint {
 
     /** A TIMESTAMP in the job's zone, from its {@link #sourceExpression}; null if Doris cannot hold it. */
     @Nullable
-    LocalDateTime wallTime(String printed) {
+    LocalDateTime wallTime(byte[] cell, int offset, int length) {
         try {
             Instant instant = timestampsAsMicros
-                    ? Instant.EPOCH.plus(Long.parseLong(printed), ChronoUnit.MICROS)
-                    : instantInUtc(printed);
+                    ? Instant.EPOCH.plus(Long.parseLong(new String(cell, offset, length, UTF_8)), ChronoUnit.MICROS)
+                    : instantInUtc(cell, offset, length);
             LocalDateTime wall = LocalDateTime.ofInstant(instant, zone);
             return heldByDoris(wall) ? wall : null;
-        } catch (DateTimeException | IllegalArgumentException | IndexOutOfBoundsException zeroOrNoTime) {
+        } catch (DateTimeException | IllegalArgumentException zeroOrNoTime) {
             return null;
         }
     }
 
     /** Reads the fields by their places, since a formatter would take as long as all else that a check does to a row. */
-    private static Instant instantInUtc(String printed) {
-        int fraction = "2000-01-01 00:00:00.".length();
-        int digits = printed.length() - fraction;
+    private static Instant instantInUtc(byte[] cell, int at, int length) {
+        int seconds = "2000-01-01 00:00:00".length();
+        Preconditions.checkArgument(length >= seconds);
+        int fraction = Math.max(0, length - seconds - 1);
         return LocalDateTime.of(
-                        Integer.parseInt(printed, 0, 4, 10),
-                        Integer.parseInt(printed, 5, 7, 10),
-                        Integer.parseInt(printed, 8, 10, 10),
-                        Integer.parseInt(printed, 11, 13, 10),
-                        Integer.parseInt(printed, 14, 16, 10),
-                        Integer.parseInt(printed, 17, 19, 10),
-                        digits <= 0
-                                ? 0
-                                : Integer.parseInt(printed, fraction, printed.length(), 10)
-                                        * IntMath.pow(10, NANO_DIGITS - digits))
+                        digits(cell, at, 4),
+                        digits(cell, at + 5, 2),
+                        digits(cell, at + 8, 2),
+                        digits(cell, at + 11, 2),
+                        digits(cell, at + 14, 2),
+                        digits(cell, at + 17, 2),
+                        digits(cell, at + seconds + 1, fraction) * IntMath.pow(10, NANO_DIGITS - fraction))
                 .toInstant(ZoneOffset.UTC);
+    }
+
+    private static int digits(byte[] cell, int from, int count) {
+        int number = 0;
+        for (int at = from; at < from + count; at++) {
+            Preconditions.checkArgument(cell[at] >= '0' && cell[at] <= '9');
+            number = number * 10 + cell[at] - '0';
+        }
+        return number;
     }
 
     private static boolean heldByDoris(LocalDateTime time) {

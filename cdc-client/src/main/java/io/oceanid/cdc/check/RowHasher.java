@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
+import io.oceanid.source.snapshot.PageReader;
 import io.oceanid.types.LineBuffer;
 import io.oceanid.types.RowHash;
 import io.oceanid.types.RowKey;
@@ -22,9 +23,10 @@ import java.util.stream.Stream;
  * Hashes a row for a {@link Digest}: a source row here, and a Doris row in SQL. Both join the {@link Spelling} of each
  * value with commas, and take the first digits of the MD5. For one thread.
  *
- * <p>The source only sends its rows, since OceanBase takes longer to hash them than to send them.
+ * <p>The source only sends its rows, since OceanBase takes longer to hash them than to send them. It sends
+ * them as text, so that a fault in the binary rows of a snapshot cannot repeat itself here.
  */
-final class RowHasher {
+final class RowHasher implements PageReader.RowFunction<RowHasher.Row> {
     /** The most hex digits that fit a BIGINT. */
     private static final int HEX_DIGITS = 15;
 
@@ -67,17 +69,23 @@ final class RowHasher {
         }
     }
 
-    /** What to select from the source, for the cells of {@link #hash}. */
+    /** What to select from the source, for the cells of {@link #of}. */
     List<String> sourceExpressions() {
         return sourceExpressions;
     }
 
-    Row hash(RowKey key, byte[] bytes, Cells cells) {
+    @Override
+    public Row of(RowKey key, byte[] bytes, Cells cells) {
         text.truncate(0);
         spell(0, keyColumns, bytes, cells);
         byte[] spelledKey = Arrays.copyOf(text.array(), text.size());
         spell(keyColumns, spellings.size(), bytes, cells);
         return new Row(key, spelledKey, hashOfText());
+    }
+
+    @Override
+    public List<Row> newPage() {
+        return new PackedRows();
     }
 
     /** Begins the hash of a row of a table that has no key. */

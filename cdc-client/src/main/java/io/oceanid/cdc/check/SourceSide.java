@@ -41,7 +41,7 @@ final class SourceSide {
     }
 
     Page<RowHasher.Row> hashesAfter(@Nullable KeyBound after, PageReader.Guide guide) {
-        return pages.after(after, pageRows, guide, hasher::hash);
+        return pages.after(after, pageRows, guide, hasher);
     }
 
     Page<Map.Entry<RowKey, HashCode>> fingerprintsAfter(@Nullable KeyBound after) {

@@ -14,6 +14,7 @@ import io.oceanid.types.TypeChoice;
 import io.oceanid.types.value.Cells;
 import java.time.LocalDateTime;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one column's values are spelled for a {@link RowHasher}, from the source's text and by Doris's SQL. Like
@@ -140,7 +141,7 @@ final class Spelling {
         switch (form) {
             case NUMBER -> number(cell, offset, length, out);
             case DATE -> date(cell, offset, length, out);
-            case TIMESTAMP -> timestamp(new String(cell, offset, length, ISO_8859_1), out);
+            case TIMESTAMP -> timestamp(fingerprint.wallTime(cell, offset, length), out);
             case FLOATING -> floating(new String(cell, offset, length, ISO_8859_1), out);
             case TEXT -> text(cell, offset, length, out);
             case DOCUMENT, JSON -> document(cell, offset, length, out);
@@ -172,8 +173,7 @@ final class Spelling {
         return cell[twoDigits] == '0' && cell[twoDigits + 1] == '0';
     }
 
-    private void timestamp(String printed, LineBuffer out) {
-        LocalDateTime time = fingerprint.wallTime(printed);
+    private void timestamp(@Nullable LocalDateTime time, LineBuffer out) {
         if (time == null) {
             out.append(NULL);
             return;

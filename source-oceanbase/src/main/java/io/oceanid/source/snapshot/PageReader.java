@@ -40,6 +40,11 @@ public final class PageReader {
     public interface RowFunction<T> {
         /** @param cells one for each of the reader's expressions */
         T of(RowKey key, byte[] bytes, Cells cells);
+
+        /** An empty list for the rows of a page. */
+        default List<T> newPage() {
+            return new ArrayList<>();
+        }
     }
 
     /** Suggests splits from a copy of the table, so that the source need not look for them. */
@@ -129,7 +134,7 @@ public final class PageReader {
     /** Reads at most this many of a split's rows, in no order. */
     public <T> Page<T> read(Split split, int limit, RowFunction<T> function) {
         LineWriter writer = table.writer();
-        List<T> rows = new ArrayList<>();
+        List<T> rows = function.newPage();
         table.stream(
                 table.select(selection.all(), 0) + table.where(split, table.plainFilter()) + " LIMIT " + limit,
                 selection.all().size(),
@@ -147,7 +152,7 @@ public final class PageReader {
                 .toList();
         String order = table.keys().stream().map(KeyColumn::name).collect(Collectors.joining(", ", " ORDER BY ", ""));
         LineWriter writer = table.writer();
-        List<T> rows = new ArrayList<>();
+        List<T> rows = function.newPage();
         int[] sent = {0};
         @Nullable KeyBound[] upTo = {null};
         table.stream(
