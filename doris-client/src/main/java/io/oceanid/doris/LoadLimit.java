@@ -9,7 +9,7 @@ import java.util.List;
  *
  * <p>Loads are judged in rounds, each of as many loads as the limit. A round's pace is that of its median load, so a
  * few slow tables do not count as a slow cluster. While the pace stays within twice the best one seen, the limit grows.
- * Otherwise it is halved, as it is when Doris says that it is overloaded.
+ * Otherwise it is halved, as it is when Doris says that it is overloaded. Until that first happens, it grows by doubling.
  */
 public final class LoadLimit {
     /** Each load in flight leaves labels to fence after a crash, and takes one of a backend's HTTP workers. */
@@ -79,7 +79,8 @@ public final class LoadLimit {
         // A limit that is far from being used has not been tested.
         if (2 * used() > limit) {
             // Compaction needs time to catch up, so the way back to an overload is slow.
-            limit = Math.min(MOST, limit + (limit < overloadedAt ? 1 : limit / 4));
+            int step = firstRoundSinceBackOff == 0 ? limit : limit < overloadedAt ? 1 : limit / 4;
+            limit = Math.min(MOST, limit + step);
         }
         nextRound();
     }

@@ -15,8 +15,6 @@ public final class Slices {
     /** Doris spends much of a smaller load's time on its transaction, and each load leaves a version to compact. */
     private static final long SMALLEST_BYTES = 4 << 20;
 
-    private static final int MOST = 16;
-
     /** One load's lines. */
     static final class Slice {
         private final List<ByteBuffer> body = new ArrayList<>();
@@ -61,7 +59,7 @@ public final class Slices {
         List<ByteBuffer> body =
                 batches.stream().flatMap(rows -> rows.body().stream()).toList();
         long bytes = body.stream().mapToLong(ByteBuffer::remaining).sum();
-        long atOnce = Math.min(MOST, sender.tracker().loadsAtOnce());
+        long atOnce = sender.tracker().loadsAtOnce();
         int count = (int) Math.max(Math.min(atOnce, bytes / SMALLEST_BYTES), bytes / Lines.LARGEST_LOAD_BYTES);
         if (count <= 1) {
             return sender.load(
