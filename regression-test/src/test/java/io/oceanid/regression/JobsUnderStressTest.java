@@ -74,9 +74,9 @@ class JobsUnderStressTest {
                 Faults.DelayedLoad held = faults.onlyTable("slow").delayNextLoad();
                 job.write("INSERT INTO slow VALUES (0, 0, '')");
                 held.received().get(2, TimeUnit.MINUTES);
-                // Over 8 MB remain of these changes, so they are loaded in slices.
+                // Over 12 MB remain of these changes, so they are loaded in slices.
                 List<String> changes = List.of(
-                        "INSERT INTO slow SELECT seq, 1, REPEAT('x', 10000) FROM seq_1_to_1000",
+                        "INSERT INTO slow SELECT seq, 1, REPEAT('x', 15000) FROM seq_1_to_1000",
                         "DELETE FROM slow WHERE id % 10 = 0",
                         "UPDATE slow SET v = 2 WHERE id % 7 = 0");
                 for (int step = 1; step <= changes.size(); step++) {

@@ -15,6 +15,9 @@ public final class Slices {
     /** Doris spends much of a smaller load's time on its transaction, and each load leaves a version to compact. */
     private static final long SMALLEST_BYTES = 4 << 20;
 
+    /** One full batch is less than this, so a Doris that keeps up with the reader gets each in one load. */
+    private static final long WORTH_CUTTING_BYTES = 12 << 20;
+
     /** One load's lines. */
     static final class Slice {
         private final List<ByteBuffer> body = new ArrayList<>();
@@ -59,7 +62,7 @@ public final class Slices {
         List<ByteBuffer> body =
                 batches.stream().flatMap(rows -> rows.body().stream()).toList();
         long bytes = body.stream().mapToLong(ByteBuffer::remaining).sum();
-        long atOnce = sender.tracker().loadsAtOnce();
+        long atOnce = bytes < WORTH_CUTTING_BYTES ? 1 : sender.tracker().loadsAtOnce();
         int count = (int) Math.max(Math.min(atOnce, bytes / SMALLEST_BYTES), bytes / Lines.LARGEST_LOAD_BYTES);
         if (count <= 1) {
             return sender.load(

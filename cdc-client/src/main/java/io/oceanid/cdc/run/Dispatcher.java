@@ -64,6 +64,9 @@ final class Dispatcher implements JobLoop.CommandRunner {
     private final BoundedExecutor dorisQuestions;
     private final BoundedExecutor changes;
 
+    /** A queue of their own, or the first of a thousand new tables would get its next answer after they all had one. */
+    private final BoundedExecutor describes;
+
     Dispatcher(
             SnapshotRuntime runtime,
             SnapshotRuntime.Run run,
@@ -114,6 +117,7 @@ final class Dispatcher implements JobLoop.CommandRunner {
         tasks = new Tasks(host, spec.maxInterval());
         sourceQuestions = new BoundedExecutor(workers, QUESTIONS_AT_ONCE);
         dorisQuestions = new BoundedExecutor(workers, QUESTIONS_AT_ONCE);
+        describes = new BoundedExecutor(workers, QUESTIONS_AT_ONCE);
         changes = new BoundedExecutor(workers, CHANGES_AT_ONCE);
     }
 
@@ -133,9 +137,7 @@ final class Dispatcher implements JobLoop.CommandRunner {
     public void carryOut(Command command) {
         if (command instanceof Command.Ask ask) {
             Question<?> question = ask.question();
-            (question instanceof Question.Change
-                            ? changes
-                            : question instanceof Question.OfSource ? sourceQuestions : dorisQuestions)
+            queueFor(question)
                     .run(() -> report(
                             () -> new Event.Answered(ask, answer(question)),
                             failure -> new Event.Unanswered(ask, failure)));
@@ -157,6 +159,15 @@ final class Dispatcher implements JobLoop.CommandRunner {
         } else if (command instanceof Command.Running) {
             host.running();
         }
+    }
+
+    private BoundedExecutor queueFor(Question<?> question) {
+        if (question instanceof Question.Change) {
+            return changes;
+        } else if (question instanceof Question.OfSource) {
+            return sourceQuestions;
+        }
+        return question instanceof Question.Describe ? describes : dorisQuestions;
     }
 
     private Object answer(Question<?> question) {

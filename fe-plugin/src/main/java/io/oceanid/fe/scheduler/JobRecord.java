@@ -12,6 +12,7 @@ import io.oceanid.fe.store.JobStore.StoredJob;
 import io.oceanid.storage.UnknownOutcome;
 import io.oceanid.types.Failure;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
@@ -121,6 +122,19 @@ final class JobRecord {
 
     void addFiltered(List<FilteredRow> rows) {
         store.addFiltered(lease.id(), definition().id(), System.currentTimeMillis(), rows);
+    }
+
+    /**
+     * Counts a task that has succeeded. A snapshot has hundreds a second, so the count is left for the next write to
+     * store, unless it ends a problem.
+     */
+    synchronized void countTask(long nowMillis) {
+        JobStatus counted = status().taskSucceeded(nowMillis);
+        if (Objects.equals(counted.problem(), status().problem())) {
+            current = new StoredJob(definition(), counted, checkpoint());
+        } else {
+            note(status -> counted);
+        }
     }
 
     /**

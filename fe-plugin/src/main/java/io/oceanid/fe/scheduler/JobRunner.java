@@ -221,6 +221,6 @@ final class JobRunner implements JobHost {
     @Override
     public void taskSucceeded(Instant started, long rows, long bytes, String offset) {
         tasks.succeeded(started, rows, bytes, offset);
-        record.note(status -> status.taskSucceeded(System.currentTimeMillis()));
+        record.countTask(System.currentTimeMillis());
     }
 }

@@ -167,9 +167,11 @@ final class DorisSession {
     }
 
     List<Table> tables(Database of) {
-        return of.tables().stream()
-                .filter(table -> cluster.accounts.sees(user, of.name, table.name))
-                .toList();
+        return of.tables().stream().filter(table -> sees(of, table)).toList();
+    }
+
+    boolean sees(Database of, Table table) {
+        return cluster.accounts.sees(user, of.name, table.name);
     }
 
     Names names() {

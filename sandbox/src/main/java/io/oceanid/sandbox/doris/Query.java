@@ -384,6 +384,15 @@ final class Query implements AutoCloseable {
 
     private Selected stage(Rows rows) {
         List<Field> fields = rows.fields();
+        if (rows.size() <= 1) {
+            // Making and dropping a scratch table would take most of the time of a question about one table.
+            @Nullable String[] row = rows.next();
+            String list = IntStream.range(0, fields.size())
+                    .mapToObj(i -> Expr.text(row == null ? null : row[i]).sql() + "::"
+                            + fields.get(i).type().engine() + " AS c" + i)
+                    .collect(Collectors.joining(", "));
+            return new Selected("SELECT " + list + (row == null ? " WHERE false" : ""), fields);
+        }
         RowStore.Scratch table = session.cluster.store.scratch(IntStream.range(0, fields.size())
                 .mapToObj(i -> "v" + i + " VARCHAR")
                 .toList());

@@ -38,6 +38,11 @@ final class Rows implements Result {
         return this;
     }
 
+    /** How many rows have not been read. */
+    int size() {
+        return rows.size();
+    }
+
     @Override
     public List<Field> fields() {
         return fields;

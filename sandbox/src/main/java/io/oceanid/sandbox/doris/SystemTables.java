@@ -28,8 +28,10 @@ final class SystemTables {
 
     private static List<Table> shown(DorisSession session, Optional<String> onlyName) {
         return session.databases().stream()
-                .flatMap(database -> session.tables(database).stream())
-                .filter(table -> onlyName.map(table.name::equals).orElse(true))
+                .flatMap(database -> onlyName.isEmpty()
+                        ? session.tables(database).stream()
+                        : database.find(onlyName.get()).stream()
+                                .filter(table -> table.name.equals(onlyName.get()) && session.sees(database, table)))
                 .toList();
     }
 
