@@ -83,6 +83,9 @@ final class Messages {
             String database,
             CopyAssignment assignment) {}
 
+    /** @param loadsAtOnce the reader's part of the cluster's budget, as it is now */
+    record Label(String name, int loadsAtOnce) {}
+
     record Problem(Failure.Kind kind, String message, boolean tableLocked) {
         static Problem of(Failure failure) {
             return new Problem(failure.kind(), failure.getMessage(), failure instanceof TableLocked);

@@ -38,7 +38,7 @@ public final class ReaderTask extends AbstractInvokable {
 
     private static final Logger LOG = LoggerFactory.getLogger(ReaderTask.class);
 
-    private final ExecutorService loads = Executors.newSingleThreadExecutor(new ThreadFactoryBuilder()
+    private final ExecutorService loads = Executors.newCachedThreadPool(new ThreadFactoryBuilder()
             .setNameFormat("oceanid-load-%d")
             .setDaemon(true)
             .build());

@@ -19,6 +19,7 @@ final class RemoteCoordinator implements SplitCoordinator {
     private final ServerLink server;
     private final long rowsPerThrottleCall;
     private int unthrottledRows;
+    private volatile int loadsAtOnce = 1;
 
     RemoteCoordinator(ServerLink server, long maxRowsPerSecond) {
         this.server = server;
@@ -52,18 +53,17 @@ final class RemoteCoordinator implements SplitCoordinator {
         unthrottledRows = 0;
     }
 
-    /**
-     * The server answers a reader's calls one at a time. A second load that waited there for the budget would keep the
-     * first from ending.
-     */
+    /** As of the last label, since this is asked too often for a call of its own. */
     @Override
     public int loadsAtOnce() {
-        return 1;
+        return loadsAtOnce;
     }
 
     @Override
     public String openLabel(long bytes) {
-        return Messages.read(server.call(Verb.OPEN_LABEL, bytes), String.class);
+        Messages.Label label = Messages.read(server.call(Verb.OPEN_LABEL, bytes), Messages.Label.class);
+        loadsAtOnce = label.loadsAtOnce();
+        return label.name();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.oceanid.flink;
 
 import io.oceanid.cdc.copy.SplitCoordinator;
+import io.oceanid.cdc.work.Workers;
 import io.oceanid.doris.FilteredRow;
 import io.oceanid.flink.Messages.Call;
 import io.oceanid.flink.Messages.Verb;
@@ -32,16 +33,18 @@ final class RemoteReader {
     }
 
     /**
-     * Answers the reader's calls until it is done or lost. All answers come from this thread, so the reader gets no
-     * label after this returns.
+     * Answers the reader's calls until it is done or lost. The reader gets no label after this returns.
      *
      * @param checkJob throws if the Flink job has failed
      */
     void serve(Messages.Work work, SplitCoordinator feed, Runnable checkJob) throws InterruptedException {
         answers.accept(ready, Messages.write(work));
+        // A label can wait for the cluster's budget, and so for the calls that end the reader's earlier loads.
+        Workers labels = new Workers("flink-labels");
         try {
             while (true) {
                 checkJob.run();
+                labels.raiseFailure();
                 Call call = calls.poll(FlinkJob.CHECK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
                 if (call == null) {
                     continue;
@@ -49,11 +52,10 @@ final class RemoteReader {
                 if (call.verb() == Verb.LOST) {
                     return;
                 }
-                String answer = Messages.REFUSED;
-                try {
-                    answer = Messages.write(perform(call, feed));
-                } finally {
-                    answers.accept(call, answer);
+                if (call.verb() == Verb.OPEN_LABEL) {
+                    labels.background(() -> answer(call, feed));
+                } else {
+                    answer(call, feed);
                 }
                 if (call.verb() == Verb.DONE) {
                     return;
@@ -61,6 +63,19 @@ final class RemoteReader {
             }
         } finally {
             end();
+            labels.interrupt();
+            labels.awaitEnd();
+        }
+    }
+
+    private void answer(Call call, SplitCoordinator feed) {
+        String answer = Messages.REFUSED;
+        try {
+            answer = Messages.write(perform(call, feed));
+        } finally {
+            synchronized (this) {
+                answers.accept(call, over ? Messages.REFUSED : answer);
+            }
         }
     }
 
@@ -79,7 +94,7 @@ final class RemoteReader {
                 return feed.nextTable();
             }
             case OPEN_LABEL -> {
-                return feed.openLabel(Messages.read(json, Long.class));
+                return new Messages.Label(feed.openLabel(Messages.read(json, Long.class)), feed.loadsAtOnce());
             }
             case THROTTLE -> feed.throttle(Messages.read(json, Integer.class));
             case ANSWERED -> feed.answered(Messages.read(json, String.class));
