@@ -3,6 +3,7 @@ package io.oceanid.doris;
 import io.oceanid.schema.AlterStep;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.sql.Quoting;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -10,9 +11,9 @@ import java.util.Optional;
  * it. This is needed because Doris has no IF [NOT] EXISTS for columns.
  */
 record ColumnChange(AlterStep step) {
-    boolean isDone(DorisTable table) {
+    boolean isDone(List<DorisColumn> columns) {
         DorisColumn wanted = step.column();
-        Optional<DorisColumn> named = table.column(step.name());
+        Optional<DorisColumn> named = DorisTable.column(columns, step.name());
         return switch (step.action()) {
             // The default must match too: a column added by hand with another default gave the old rows other values.
             case ADD ->
@@ -21,7 +22,7 @@ record ColumnChange(AlterStep step) {
                         .isPresent();
             case DROP -> named.isEmpty();
             case RENAME ->
-                table.column(wanted.name()).isPresent()
+                DorisTable.column(columns, wanted.name()).isPresent()
                         && (named.isEmpty() || step.name().equalsIgnoreCase(wanted.name()));
             case MODIFY ->
                 named.filter(actual -> TypeFit.covers(actual.type(), wanted.type()))
@@ -30,9 +31,9 @@ record ColumnChange(AlterStep step) {
     }
 
     /** The ALTER TABLE clause for the step. Empty if the table is not in the state that the step starts from. */
-    Optional<String> clause(DorisTable table) {
+    Optional<String> clause(List<DorisColumn> columns) {
         DorisColumn wanted = step.column();
-        Optional<DorisColumn> named = table.column(step.name());
+        Optional<DorisColumn> named = DorisTable.column(columns, step.name());
         return switch (step.action()) {
             case ADD ->
                 named.isPresent() ? Optional.empty() : Optional.of("ADD COLUMN " + DorisSql.column(wanted, false));

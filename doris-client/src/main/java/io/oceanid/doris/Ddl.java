@@ -18,6 +18,12 @@ public final class Ddl {
     /** Doris checks for idle sessions once a second, and one more second is added as a margin. */
     public static final Duration WINDOW = Duration.ofSeconds(IDLE_SECONDS + 2);
 
+    /** A session is used again only after a statement this quick. After a slower one, Doris may be closing it. */
+    private static final Duration QUICK = Duration.ofSeconds(IDLE_SECONDS).dividedBy(2);
+
+    /** Doris's default wait_timeout. */
+    private static final Duration USUAL_IDLE = Duration.ofHours(8);
+
     /** Doris's default insert_timeout. An INSERT answers only when it has read all its rows. */
     private static final Duration LONGEST_INSERT = Duration.ofHours(4);
 
@@ -48,29 +54,42 @@ public final class Ddl {
         }
     }
 
-    /** Closes the connection afterwards, since its short wait_timeout makes it useless to the pool. */
+    /** After an error the pool discards the connection, and with it the short wait_timeout. */
     private boolean runOn(Connection connection, String database, WriteGuard guard, Runnable answered)
             throws SQLException {
-        try (connection) {
-            // To alter a table, Doris 4 parses its materialized views again, and looks in the current database for it.
-            connection.setCatalog(database);
-            if (sql.startsWith("INSERT ")) {
-                connection.setNetworkTimeout(Runnable::run, (int) LONGEST_INSERT.toMillis());
+        // To alter a table, Doris 4 parses its materialized views again, and looks in the current database for it.
+        connection.setCatalog(database);
+        boolean insert = sql.startsWith("INSERT ");
+        if (insert) {
+            connection.setNetworkTimeout(Runnable::run, (int) LONGEST_INSERT.toMillis());
+        }
+        DorisSql.execute(connection, "SET wait_timeout = " + IDLE_SECONDS);
+        long began = System.nanoTime();
+        guard.beforeWrite();
+        unansweredUntil = began + WINDOW.toNanos();
+        try {
+            send(connection);
+        } catch (SQLException e) {
+            if (!SqlErrors.lostConnection(e)) {
+                gotAnswer(answered);
             }
-            DorisSql.execute(connection, "SET wait_timeout = " + IDLE_SECONDS);
-            long until = System.nanoTime() + WINDOW.toNanos();
-            guard.beforeWrite();
-            unansweredUntil = until;
-            try {
-                send(connection);
-            } catch (SQLException e) {
-                if (!SqlErrors.lostConnection(e)) {
-                    gotAnswer(answered);
-                }
-                throw e;
-            }
-            gotAnswer(answered);
+            throw e;
+        }
+        gotAnswer(answered);
+
+        if (insert || System.nanoTime() - began > QUICK.toNanos() || !restoreTimeout(connection)) {
+            connection.abort(Runnable::run);
+        }
+        return true;
+    }
+
+    /** The statement has succeeded by now, whatever becomes of its session. */
+    private static boolean restoreTimeout(Connection connection) {
+        try {
+            DorisSql.execute(connection, "SET wait_timeout = " + USUAL_IDLE.toSeconds());
             return true;
+        } catch (SQLException e) {
+            return false;
         }
     }
 

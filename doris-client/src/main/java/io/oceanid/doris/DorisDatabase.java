@@ -3,14 +3,11 @@ package io.oceanid.doris;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
-import io.oceanid.schema.AlterStep;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.Failure;
 import io.oceanid.types.sql.Quoting;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +17,11 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** DDL and metadata in one Doris database. Every method that changes a table returns when the change is complete. */
+/** One Doris database: what its tables are like. {@link #tables} and {@link #rows} change them. */
 public final class DorisDatabase {
     private static final Logger LOG = LoggerFactory.getLogger(DorisDatabase.class);
-    private static final Set<String> ENDED = Set.of("FINISHED", "CANCELLED");
 
-    private record Described(DorisTable table, ShownTable shown) {}
+    record Described(DorisTable table, ShownTable shown) {}
 
     private final Doris doris;
     private final String name;
@@ -54,8 +50,12 @@ public final class DorisDatabase {
                 "SELECT_PRIV, LOAD_PRIV, CREATE_PRIV, ALTER_PRIV, DROP_PRIV", Quoting.name(name) + ".*");
     }
 
+    public TableStatements tables() {
+        return new TableStatements(doris, this, timeouts);
+    }
+
     public RowStatements rows() {
-        return new RowStatements(this);
+        return new RowStatements(doris, this);
     }
 
     /** @throws Failure if it exists, and Doris hides it and its tables from the service account */
@@ -94,9 +94,10 @@ public final class DorisDatabase {
                 c -> DorisSql.values(c, "SHOW TABLES FROM " + Quoting.name(name), 1)));
     }
 
-    private static Optional<String> spelling(Collection<String> names, String wanted, boolean ignoreCase) {
-        return names.stream()
-                .filter(ignoreCase ? wanted::equalsIgnoreCase : wanted::equals)
+    /** The table's name as Doris lists it; empty if there is no such table. */
+    Optional<String> listedName(String table) {
+        return tableNames().stream()
+                .filter(namesIgnoreCase() ? table::equalsIgnoreCase : table::equals)
                 .findFirst();
     }
 
@@ -157,8 +158,8 @@ public final class DorisDatabase {
                 .toList();
     }
 
-    private Optional<Described> described(String table) {
-        Optional<String> stored = namesIgnoreCase() ? spelling(tableNames(), table, true) : Optional.of(table);
+    Optional<Described> described(String table) {
+        Optional<String> stored = namesIgnoreCase() ? listedName(table) : Optional.of(table);
         return stored.flatMap(found -> query("describe " + label(table), c -> {
             try {
                 return read(c, found);
@@ -190,23 +191,7 @@ public final class DorisDatabase {
         if (listed.isEmpty()) {
             return Optional.empty();
         }
-        Map<String, String> comments = new HashMap<>();
-        for (Map<String, String> row : DorisSql.rows(connection, "SHOW FULL COLUMNS FROM " + qualified(table))) {
-            comments.put(row.getOrDefault("Field", ""), row.getOrDefault("Comment", ""));
-        }
-        List<DorisColumn> columns = new ArrayList<>();
-        for (Map<String, String> row : DorisSql.rows(connection, "DESC " + qualified(table))) {
-            String column = row.getOrDefault("Field", "");
-            if (!column.startsWith("__DORIS_")) {
-                columns.add(new DorisColumn(
-                        column,
-                        TypeFit.parse(row.getOrDefault("Type", "")),
-                        "true".equalsIgnoreCase(row.get("Key")),
-                        "yes".equalsIgnoreCase(row.get("Null")),
-                        row.get("Default"),
-                        comments.getOrDefault(column, "")));
-            }
-        }
+        List<DorisColumn> columns = readColumns(connection, table);
         String comment = listed.get(0).getOrDefault("TABLE_COMMENT", "");
         String created = listed.get(0).getOrDefault("CREATE_TIME", "");
         ShownTable shown = new ShownTable(
@@ -218,12 +203,47 @@ public final class DorisDatabase {
                         name,
                         table,
                         shown.uniqueKey(),
-                        List.copyOf(columns),
+                        columns,
                         comment,
                         created,
                         shown.sequenced(),
                         shown.partitions(columns)),
                 shown));
+    }
+
+    private List<DorisColumn> readColumns(Connection connection, String table) throws SQLException {
+        return DorisSql.rows(connection, "SHOW FULL COLUMNS FROM " + qualified(table)).stream()
+                .map(row -> new DorisColumn(
+                        row.getOrDefault("Field", ""),
+                        TypeFit.parse(row.getOrDefault("Type", "")),
+                        "yes".equalsIgnoreCase(row.get("Key")),
+                        "yes".equalsIgnoreCase(row.get("Null")),
+                        row.get("Default"),
+                        row.getOrDefault("Comment", "")))
+                .filter(column -> !column.name().startsWith("__DORIS_"))
+                .toList();
+    }
+
+    /** The columns of a table that has to exist, in one statement. */
+    List<DorisColumn> columns(String table) {
+        try {
+            return query("describe " + label(table), c -> readColumns(c, table));
+        } catch (Failure e) {
+            if (e.retryable()) {
+                throw e;
+            }
+            // Only a whole description tells a dropped table from a hidden one.
+            return existing(table).columns();
+        }
+    }
+
+    /**
+     * Those descriptions whose tables still have the same columns and comment. It takes two statements for each
+     * 500 tables, and says nothing of their ids, partitions or properties.
+     */
+    public Set<DorisTable> unchanged(List<DorisTable> described) {
+        return query(
+                "list the columns of Doris database " + name, c -> new UnchangedTables(c, name).among(described));
     }
 
     /**
@@ -238,133 +258,9 @@ public final class DorisDatabase {
                 .flatMap(stale -> doris.freshTraits().nameProblem(sourceTable, table, columns));
     }
 
-    public String createSql(TableDefinition definition) {
-        return TableLayout.of(definition).sql(qualified(definition.name()));
-    }
-
-    /** Fails if the table exists. */
-    public void create(TableDefinition definition) {
-        execute("create " + label(definition.name()), createSql(definition), () -> {});
-    }
-
-    /**
-     * Fails where {@link #create} would fail, but leaves no table behind. Doris has no dry run, and what it accepts
-     * depends on its backends and on settings that only an administrator can read. So the table is created under
-     * another name and then dropped.
-     *
-     * @return false, having tried nothing, if the service account could not drop the table again
-     */
-    public boolean tryCreate(TableDefinition definition, String trialName) {
-        try {
-            dropIfExists(trialName);
-        } catch (Failure e) {
-            if (SqlErrors.denied(e.getMessage())) {
-                return false;
-            }
-            throw e;
-        }
-        try {
-            execute(
-                    "create " + label(definition.name()),
-                    TableLayout.of(definition).sql(qualified(trialName)),
-                    () -> {});
-        } finally {
-            dropIfExists(trialName);
-        }
-        return true;
-    }
-
     /** The table's partitions if they are managed by hand; otherwise empty. */
     Optional<ManualPartitions> manualPartitions(String table) {
         return described(table).flatMap(found -> ManualPartitions.of(found.table(), found.shown()));
-    }
-
-    /**
-     * Creates a shadow that keeps what users added to the original: indexes, properties, partitioning and columns.
-     *
-     * @param synced the original's columns that the job writes; the others were added by users
-     * @throws Failure if something cannot be kept
-     */
-    public void createShadow(TableDefinition shadow, String original, List<DorisColumn> synced) {
-        Described found = described(original).orElse(null);
-        if (found == null) {
-            create(shadow);
-            return;
-        }
-        refuseRollups(found.table().name());
-        TableLayout layout = new ShadowLayout(shadow, found.table(), found.shown(), synced).layout();
-        try {
-            execute("create " + label(shadow.name()), layout.sql(qualified(shadow.name())), () -> {});
-        } catch (Failure e) {
-            if (!SqlErrors.refused(e) || e.getMessage().contains("already exists")) {
-                throw e;
-            }
-            throw ShadowLayout.cannotKeep(
-                    original, "one of its partitions, indexes, columns or properties (" + e.getMessage() + ")");
-        }
-    }
-
-    /** Fails if the table has rollups. SHOW CREATE TABLE leaves them out, so a swap would lose them unnoticed. */
-    private void refuseRollups(String table) {
-        List<String> indexes = query(
-                "list the rollups of " + label(table), c -> DorisSql.values(c, "DESC " + qualified(table) + " ALL", 1));
-        for (String index : indexes) {
-            if (!index.isEmpty() && !index.equalsIgnoreCase(table)) {
-                throw ShadowLayout.cannotKeep(table, "its rollup or materialized view " + index);
-            }
-        }
-    }
-
-    /** Fails if the name is taken. */
-    public void rename(String table, String to) {
-        change(
-                "rename " + label(table) + " to " + to,
-                table,
-                "ALTER TABLE " + qualified(table) + " RENAME " + Quoting.name(to));
-    }
-
-    /** Atomically replaces the table with the shadow, and drops the old table permanently. */
-    public void swap(String table, String shadow) {
-        String what = "replace " + label(table) + " with " + shadow;
-        if (spelling(tableNames(), table, namesIgnoreCase()).isEmpty()) {
-            rename(shadow, table);
-        } else {
-            change(
-                    what,
-                    table,
-                    "ALTER TABLE " + qualified(table) + " REPLACE WITH TABLE " + Quoting.name(shadow)
-                            + " PROPERTIES ('swap' = 'false')" + doris.traits().forceSuffix());
-        }
-    }
-
-    /**
-     * Applies a step unless it is applied already.
-     *
-     * @return false, with nothing changed, if Doris will never accept this change to this table
-     */
-    public boolean alter(String table, AlterStep step) {
-        awaitSchemaChange(table);
-        DorisTable before = existing(table);
-        ColumnChange change = new ColumnChange(step);
-        if (change.isDone(before)) {
-            return true;
-        }
-        try {
-            Optional<String> clause = change.clause(before);
-            if (clause.isEmpty()) {
-                return false;
-            }
-            change("alter " + label(table), table, "ALTER TABLE " + qualified(table) + " " + clause.get());
-        } catch (Failure e) {
-            if (!SqlErrors.refused(e)) {
-                throw e;
-            }
-            LOG.info("{}", e.getMessage());
-        }
-        // Only the table shows the outcome: a schema change job can be cancelled, and a refusal can mean that the
-        // change had already been made.
-        awaitSchemaChange(table);
-        return change.isDone(existing(table));
     }
 
     /**
@@ -382,65 +278,14 @@ public final class DorisDatabase {
         }
     }
 
-    public void comment(String table, Comments comments) {
-        for (String clause : comments.clauses()) {
-            change("change the comments of " + label(table), table, "ALTER TABLE " + qualified(table) + " " + clause);
-        }
-    }
-
-    public void truncate(String table) {
-        change(
-                "truncate " + label(table),
-                table,
-                "TRUNCATE TABLE " + qualified(table) + doris.traits().forceSuffix());
-    }
-
-    /**
-     * Drops the table permanently. Without FORCE, Doris would keep the rows in its recycle bin, and would refuse while
-     * a committed load is not yet visible.
-     */
-    public void dropIfExists(String table) {
-        if (exists()) {
-            change("drop " + label(table), table, "DROP TABLE IF EXISTS " + qualified(table) + " FORCE");
-        }
-    }
-
     DorisTable existing(String table) {
         return describe(table)
                 .orElseThrow(() -> Failure.needsPerson(
                         label(table) + " no longer exists. RESUME JOB creates and loads it again."));
     }
 
-    /** Runs a statement that Doris refuses while the table is busy with a schema change. */
-    private void change(String what, String table, String sql) {
-        Backoff backoff = new Backoff(timeouts.retries());
-        while (true) {
-            try {
-                execute(what, sql, () -> doris.guard().afterChange(table));
-                return;
-            } catch (Failure e) {
-                if (!e.getMessage().contains("is not NORMAL") || !backoff.again()) {
-                    throw e;
-                }
-                awaitSchemaChange(table);
-            }
-        }
-    }
-
-    /** Waits for the table's schema change job to end. No timeout is needed, since Doris has its own for such jobs. */
-    private void awaitSchemaChange(String table) {
-        String stored = namesIgnoreCase() ? spelling(tableNames(), table, true).orElse(table) : table;
-        String sql = "SHOW ALTER TABLE COLUMN FROM " + Quoting.name(name) + " WHERE TableName = "
-                + Quoting.string(stored) + " ORDER BY CreateTime DESC LIMIT 1";
-        Backoff backoff = new Backoff(timeouts.retries());
-        while (query("follow the schema change of " + label(table), c -> DorisSql.rows(c, sql)).stream()
-                .anyMatch(job -> !ENDED.contains(job.getOrDefault("State", "")))) {
-            backoff.pause();
-        }
-    }
-
-    void execute(String what, String sql, Runnable answered) {
-        Ddl.run(doris, name, what, sql, answered);
+    String name() {
+        return name;
     }
 
     public String qualified(String table) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** Writes column definitions by Doris's rules, which differ from clause to clause, and reads small results. */
@@ -73,10 +74,17 @@ final class DorisSql {
 
     /** Each row by column label; a NULL is left out. */
     static List<Map<String, String>> rows(Connection connection, String sql) throws SQLException {
+        List<Map<String, String>> rows = new ArrayList<>();
+        forEachRow(connection, sql, rows::add);
+        return rows;
+    }
+
+    /** As {@link #rows}, for a result that would take too much memory as maps. */
+    static void forEachRow(Connection connection, String sql, Consumer<Map<String, String>> action)
+            throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             ResultSetMetaData meta = result.getMetaData();
-            List<Map<String, String>> rows = new ArrayList<>();
             while (result.next()) {
                 Map<String, String> row = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
                 for (int i = 1; i <= meta.getColumnCount(); i++) {
@@ -85,9 +93,8 @@ final class DorisSql {
                         row.put(meta.getColumnLabel(i), value);
                     }
                 }
-                rows.add(row);
+                action.accept(row);
             }
-            return rows;
         }
     }
 

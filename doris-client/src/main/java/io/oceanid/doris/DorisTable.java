@@ -47,6 +47,10 @@ public record DorisTable(
     }
 
     public Optional<DorisColumn> column(String name) {
+        return column(columns, name);
+    }
+
+    static Optional<DorisColumn> column(List<DorisColumn> columns, String name) {
         return columns.stream()
                 .filter(column -> column.name().equalsIgnoreCase(name))
                 .findFirst();

@@ -16,9 +16,11 @@ import org.slf4j.LoggerFactory;
 public final class RowStatements {
     private static final Logger LOG = LoggerFactory.getLogger(RowStatements.class);
 
+    private final Doris doris;
     private final DorisDatabase database;
 
-    RowStatements(DorisDatabase database) {
+    RowStatements(Doris doris, DorisDatabase database) {
+        this.doris = doris;
         this.database = database;
     }
 
@@ -67,7 +69,7 @@ public final class RowStatements {
      */
     public void deleteRows(String table, String label, String condition) {
         Map<String, String> values = new LinkedHashMap<>();
-        database.existing(table).columns().stream()
+        database.columns(table).stream()
                 .filter(column -> column.key() || !column.nullable())
                 .forEach(column -> values.put(column.name(), Quoting.name(column.name())));
         values.put(Load.DELETE_SIGN, "1");
@@ -94,7 +96,9 @@ public final class RowStatements {
      * @param from a {@link DorisDatabase#qualified} name, or a join of such
      */
     public void insertSelect(String into, String label, Map<String, String> values, String from, String condition) {
-        database.execute(
+        Ddl.run(
+                doris,
+                database.name(),
                 "change rows of " + database.label(into),
                 "INSERT INTO " + database.qualified(into) + " WITH LABEL " + Quoting.name(label) + " ("
                         + DorisSql.names(List.copyOf(values.keySet())) + ") SELECT "

@@ -59,6 +59,8 @@ final class SqlPool implements AutoCloseable {
         properties.setProperty("tinyInt1isBit", "false");
         properties.setProperty("jdbcCompliantTruncation", "false");
         properties.setProperty("enableEscapeProcessing", "false");
+        // The driver would send a statement of its own before each DDL.
+        properties.setProperty("readOnlyPropagatesToServer", "false");
         trustStore = trusted == null ? null : save(trusted);
         if (trustStore != null) {
             properties.putAll(trustStore.driverOptions());

@@ -23,7 +23,7 @@ class DistributionTest extends OnEachVersion {
 
     private static String shadowOf(String table, List<DorisColumn> columns, Distribution distribution) {
         String shadow = table + "_next";
-        cluster.database.createShadow(
+        cluster.database.tables().createShadow(
                 definition(shadow, columns).with("", distribution),
                 table,
                 cluster.database.describe(table).orElseThrow().columns());
@@ -32,7 +32,7 @@ class DistributionTest extends OnEachVersion {
 
     @Test
     void aShadowIsSizedAnewUnlessAPersonChoseItsBuckets() throws SQLException {
-        cluster.database.create(definition("sized", PLAIN).with("", new Distribution(null, false, 0, 100)));
+        cluster.database.tables().create(definition("sized", PLAIN).with("", new Distribution(null, false, 0, 100)));
         cluster.sql(
                 "CREATE TABLE db.guessed (id INT NOT NULL, v INT) UNIQUE KEY(id) DISTRIBUTED BY HASH(id) BUCKETS AUTO"
                         + " PROPERTIES ('replication_num' = '1', 'estimate_partition_size' = '2G')");
@@ -50,7 +50,7 @@ class DistributionTest extends OnEachVersion {
     @Test
     void aShadowCanGoWithoutThePartitionsThatTheJobMade() throws SQLException {
         Distribution.Ranges months = new Distribution.Ranges("created", Partitioning.Unit.MONTH, false);
-        cluster.database.create(
+        cluster.database.tables().create(
                 definition("monthly", List.of(ID, CREATED)).with("", new Distribution(months, false, 2, 0)));
         cluster.sql("INSERT INTO db.monthly VALUES (1, '2026-01-01'), (2, '2026-01-31'), (3, '9999-12-31')");
 
@@ -75,7 +75,7 @@ class DistributionTest extends OnEachVersion {
     void aChangedCommentArrivesWithoutEscapes() {
         String table = cluster.create(PLAIN);
         for (String text : List.of("it's", "say \"q\"", "a''b \"\" 中 \\", "")) {
-            cluster.database.comment(table, new Comments(Comments.marked(text, "oceanid:job1"), Map.of("v", text)));
+            cluster.database.tables().comment(table, new Comments(Comments.marked(text, "oceanid:job1"), Map.of("v", text)));
 
             DorisTable changed = cluster.database.describe(table).orElseThrow();
             assertThat(changed.comment()).endsWith("oceanid:job1");

@@ -64,9 +64,44 @@ class DorisDatabaseTest extends OnEachVersion {
         assertThat(table.createTime()).isNotEmpty();
         assertThat(table.misfit(columns)).isEmpty();
         assertThat(cluster.database.tableNames()).contains(table.name());
+        assertThat(cluster.database.unchanged(List.of(table))).containsExactly(table);
         assertThat(cluster.database.describe(table.name().toUpperCase(Locale.ROOT)))
                 .isEmpty();
-        assertFails(() -> cluster.database.create(definition(table.name(), columns)), NEEDS_PERSON, "already exists");
+        assertFails(() -> cluster.database.tables().create(definition(table.name(), columns)), NEEDS_PERSON, "already exists");
+    }
+
+    @Test
+    void twoStatementsFindTheTablesThatHaveChanged() throws Exception {
+        List<DorisTable> tables = new ArrayList<>();
+        for (String change : List.of(
+                "TRUNCATE TABLE %s",
+                "ALTER TABLE %s ADD COLUMN w INT",
+                "ALTER TABLE %s DROP COLUMN v",
+                "ALTER TABLE %s RENAME COLUMN v w",
+                "ALTER TABLE %s MODIFY COLUMN v VARCHAR(10)",
+                "ALTER TABLE %s MODIFY COMMENT 'mine'",
+                "DROP TABLE %s")) {
+            DorisTable table = describe(cluster.create(List.of(ID, column("u", "int"), column("v", "varchar(9)"))));
+            cluster.sql(change.replace("%s", "db." + table.name()));
+            tables.add(table);
+        }
+
+        assertThat(cluster.statementsOf(
+                        () -> assertThat(cluster.database.unchanged(tables)).containsExactly(tables.get(0))))
+                .filteredOn(sql -> sql.contains("'db'"))
+                .hasSize(2);
+    }
+
+    @Test
+    void aLightChangeReadsItsTableTwiceAndLeavesNoShortTimeout() throws Exception {
+        String table = cluster.create(List.of(ID));
+        assertThat(cluster.statementsOf(() -> describe(table))).filteredOn(sql -> sql.contains(table)).hasSize(3);
+
+        assertThat(cluster.statementsOf(() -> cluster.database.tables().alter(table, new AlterStep(Action.ADD, "v", V))))
+                .filteredOn(sql -> sql.contains(table))
+                .hasSize(4);
+        assertThat(describe(table).columns()).containsExactly(ID, V);
+        assertThat(cluster.values("SELECT @@wait_timeout", 1)).containsExactly("28800");
     }
 
     @Test
@@ -79,7 +114,7 @@ class DorisDatabaseTest extends OnEachVersion {
     @Test
     void saysHowToFitTheReplicasToTheCluster() {
         assertFails(
-                () -> cluster.database.create(new TableDefinition("three", List.of(ID), Map.of(), "")),
+                () -> cluster.database.tables().create(new TableDefinition("three", List.of(ID), Map.of(), "")),
                 NEEDS_PERSON,
                 "table.create.properties.replication_num");
     }
@@ -109,7 +144,7 @@ class DorisDatabaseTest extends OnEachVersion {
                         .nameProblem("t", table.name(), table.columns())
                         .isPresent();
                 Throwable refusal = Assertions.catchThrowable(() -> {
-                    cluster.database.create(table);
+                    cluster.database.tables().create(table);
                     cluster.contents(table.name());
                     cluster.loader.load(TestCluster.load(table.name(), List.of(ID), false, "{\"id\":1}"));
                 });
@@ -129,7 +164,7 @@ class DorisDatabaseTest extends OnEachVersion {
             own.sql("SET GLOBAL enable_unicode_name_support = true");
 
             assertThat(own.database.nameProblem("orders", "订单", List.of(ID))).isEmpty();
-            own.database.create(definition("订单", List.of(ID)));
+            own.database.tables().create(definition("订单", List.of(ID)));
         }
     }
 
@@ -160,16 +195,16 @@ class DorisDatabaseTest extends OnEachVersion {
         DorisSettings root = cluster.settings("", DorisSettings.Tls.NONE, null);
         try (Doris doris = new Doris(new DorisSettings(root.frontends(), "reader", "pw", root.tls(), null))) {
             DorisDatabase database = doris.database("db");
-            assertThat(database.tryCreate(new TableDefinition("t", List.of(ID), Map.of(), "m"), "trial"))
+            assertThat(database.tables().tryCreate(List.of(new TableDefinition("t", List.of(ID), Map.of(), "m")), "trial"))
                     .isFalse();
             String remedy =
-                    Assertions.catchThrowable(() -> database.truncate(table)).getMessage();
+                    Assertions.catchThrowable(() -> database.tables().truncate(table)).getMessage();
             String grant = remedy.substring(remedy.indexOf("GRANT "), remedy.length() - 1);
             assertFails(() -> doris.loader("db").fence(table, "denied"), NEEDS_PERSON, grant);
 
             cluster.sql(grant);
 
-            database.truncate(table);
+            database.tables().truncate(table);
             doris.loader("db").fence(table, "granted");
         }
     }
@@ -198,12 +233,12 @@ class DorisDatabaseTest extends OnEachVersion {
         AlterStep add =
                 new AlterStep(Action.ADD, "f", new DorisColumn("f", TypeFit.parse("float"), false, true, "0.1", ""));
 
-        assertThat(cluster.database.alter(table, add)).isTrue();
+        assertThat(cluster.database.tables().alter(table, add)).isTrue();
         assertThat(cluster.database
                         .rows()
                         .hasValues(table, describe(table).column("f").orElseThrow(), null))
                 .isFalse();
-        assertThat(cluster.database.alter(table, new AlterStep(Action.MODIFY, "f", column("f", "double"))))
+        assertThat(cluster.database.tables().alter(table, new AlterStep(Action.MODIFY, "f", column("f", "double"))))
                 .isTrue();
         assertThat(Double.parseDouble(
                         cluster.values("SELECT f FROM db." + table, 1).get(0)))
@@ -220,7 +255,7 @@ class DorisDatabaseTest extends OnEachVersion {
             DorisSql.execute(connection, "CREATE MATERIALIZED VIEW by_j AS SELECT j AS j1, id AS id1 FROM " + table);
         }
 
-        assertThat(cluster.database.alter(table, new AlterStep(Action.DROP, "v", V)))
+        assertThat(cluster.database.tables().alter(table, new AlterStep(Action.DROP, "v", V)))
                 .isTrue();
     }
 
@@ -229,11 +264,11 @@ class DorisDatabaseTest extends OnEachVersion {
         String table = tableWithARow();
         String bin = "SHOW CATALOG RECYCLE BIN WHERE Name = '" + table + "'";
 
-        cluster.database.truncate(table);
+        cluster.database.tables().truncate(table);
         assertThat(cluster.values(bin, 1)).isEmpty();
-        cluster.database.swap(table, tableWithARow());
+        cluster.database.tables().swap(table, tableWithARow());
         assertThat(cluster.values(bin, 1)).isEmpty();
-        cluster.database.dropIfExists(table);
+        cluster.database.tables().dropIfExists(table);
         // Doris lists even a forced drop until it has erased the table, but with no DropTime.
         assertThat(cluster.values(bin, 6)).allMatch(String::isEmpty);
     }
@@ -246,8 +281,8 @@ class DorisDatabaseTest extends OnEachVersion {
                 UNIQUE KEY(id) COMMENT 'oceanid:job1' DISTRIBUTED BY HASH(id) BUCKETS 1""", "");
         String before = shown(table);
 
-        cluster.database.createShadow(definition("quoted", List.of(ID)), table, List.of(ID));
-        cluster.database.swap(table, "quoted");
+        cluster.database.tables().createShadow(definition("quoted", List.of(ID)), table, List.of(ID));
+        cluster.database.tables().swap(table, "quoted");
 
         assertThat(shown(table)).isEqualTo(before);
     }
@@ -273,10 +308,10 @@ class DorisDatabaseTest extends OnEachVersion {
     void findsATableInAnyCaseWhereDorisIgnoresCase(@TempDir Path dir) throws SQLException {
         try (TestCluster own =
                 new TestCluster(dir, version, DorisOptions.defaults().withLowerCaseTableNames(1))) {
-            own.database.create(definition("Orders", List.of(ID, V)));
+            own.database.tables().create(definition("Orders", List.of(ID, V)));
 
             assertThat(own.database.namesIgnoreCase()).isTrue();
-            assertThat(own.database.alter("ORDERS", WIDEN)).isTrue();
+            assertThat(own.database.tables().alter("ORDERS", WIDEN)).isTrue();
         }
     }
 
@@ -301,8 +336,8 @@ class DorisDatabaseTest extends OnEachVersion {
                 new AlterStep(Action.DROP, "v", V),
                 new AlterStep(Action.RENAME, "w", column("v", "varchar(9)")),
                 new AlterStep(Action.MODIFY, "v", column("v", "string")))) {
-            assertThat(cluster.database.alter(table, step)).as("%s", step).isTrue();
-            assertThat(cluster.database.alter(table, step)).as("%s again", step).isTrue();
+            assertThat(cluster.database.tables().alter(table, step)).as("%s", step).isTrue();
+            assertThat(cluster.database.tables().alter(table, step)).as("%s again", step).isTrue();
         }
 
         assertThat(describe(table).columns())
@@ -316,7 +351,7 @@ class DorisDatabaseTest extends OnEachVersion {
                 cluster.create(List.of(new DorisColumn("k", TypeFit.parse("varchar(4)"), true, false, null, ""), V));
         DorisColumn longer = new DorisColumn("k", TypeFit.parse("varchar(8)"), true, false, null, "");
 
-        assertThat(cluster.database.alter(table, new AlterStep(Action.MODIFY, "k", longer)))
+        assertThat(cluster.database.tables().alter(table, new AlterStep(Action.MODIFY, "k", longer)))
                 .isTrue();
         assertThat(describe(table).columns()).containsExactly(longer, V);
     }
@@ -326,14 +361,14 @@ class DorisDatabaseTest extends OnEachVersion {
         String table = tableWithARow();
         DorisColumn otherDefault = new DorisColumn("v", V.type(), false, true, "7", "");
 
-        assertThat(cluster.database.alter(table, new AlterStep(Action.MODIFY, "v", column("v", "decimal(12,2)"))))
+        assertThat(cluster.database.tables().alter(table, new AlterStep(Action.MODIFY, "v", column("v", "decimal(12,2)"))))
                 .isFalse();
-        assertThat(cluster.database.alter(table, new AlterStep(Action.ADD, "v", otherDefault)))
+        assertThat(cluster.database.tables().alter(table, new AlterStep(Action.ADD, "v", otherDefault)))
                 .isFalse();
-        assertThat(cluster.database.alter(table, new AlterStep(Action.RENAME, "id", V)))
+        assertThat(cluster.database.tables().alter(table, new AlterStep(Action.RENAME, "id", V)))
                 .isFalse();
         cluster.standIn.faults().cancelSchemaChanges(1);
-        assertThat(cluster.database.alter(table, WIDEN)).isFalse();
+        assertThat(cluster.database.tables().alter(table, WIDEN)).isFalse();
         assertThat(describe(table).columns()).containsExactly(ID, V);
     }
 
@@ -343,8 +378,8 @@ class DorisDatabaseTest extends OnEachVersion {
         cluster.standIn.faults().holdSchemaChanges(true);
         cluster.sql("ALTER TABLE db." + table + " MODIFY COLUMN v BIGINT");
 
-        CompletableFuture<Boolean> altered = CompletableFuture.supplyAsync(() -> cluster.database.alter(table, WIDEN));
-        CompletableFuture<Void> truncated = CompletableFuture.runAsync(() -> cluster.database.truncate(table));
+        CompletableFuture<Boolean> altered = CompletableFuture.supplyAsync(() -> cluster.database.tables().alter(table, WIDEN));
+        CompletableFuture<Void> truncated = CompletableFuture.runAsync(() -> cluster.database.tables().truncate(table));
         await().atMost(Duration.ofMinutes(1))
                 .during(Duration.ofMillis(300))
                 .until(() -> !altered.isDone() && !truncated.isDone());
@@ -367,8 +402,8 @@ class DorisDatabaseTest extends OnEachVersion {
         List<DorisColumn> wanted = List.of(ID, day, column("v", "bigint"));
         DorisColumn mine = describe(table).column("mine").orElseThrow();
 
-        cluster.database.createShadow(definition("shadow", wanted), table, List.of(ID, day, V, column("gone", "int")));
-        cluster.database.swap(table, "shadow");
+        cluster.database.tables().createShadow(definition("shadow", wanted), table, List.of(ID, day, V, column("gone", "int")));
+        cluster.database.tables().swap(table, "shadow");
 
         assertThat(describe(table).columns())
                 .startsWith(ID, day, wanted.get(2))
@@ -388,7 +423,7 @@ class DorisDatabaseTest extends OnEachVersion {
         String shadow = TestCluster.newName();
         DorisColumn key = new DorisColumn("v", V.type(), true, false, null, "");
 
-        cluster.database.createShadow(definition(shadow, List.of(key, column("id", "int"))), table, List.of(ID, V));
+        cluster.database.tables().createShadow(definition(shadow, List.of(key, column("id", "int"))), table, List.of(ID, V));
 
         assertThat(shown(shadow)).contains("UNIQUE KEY(`v`)", "HASH(`v`)");
     }
@@ -405,12 +440,12 @@ class DorisDatabaseTest extends OnEachVersion {
                 "refused", List.of(new DorisColumn("v", V.type(), true, false, null, ""), column("id", "int")));
 
         assertFails(
-                () -> cluster.database.createShadow(renamed, indexed, List.of(ID, V)),
+                () -> cluster.database.tables().createShadow(renamed, indexed, List.of(ID, V)),
                 NEEDS_PERSON,
                 "cannot keep INDEX",
                 "by_v");
         assertFails(
-                () -> cluster.database.createShadow(rekeyed, partitioned, List.of(ID, V)),
+                () -> cluster.database.tables().createShadow(rekeyed, partitioned, List.of(ID, V)),
                 NEEDS_PERSON,
                 "cannot keep",
                 "partition");
@@ -420,11 +455,11 @@ class DorisDatabaseTest extends OnEachVersion {
     @Test
     void aShadowTakesTheNameOfATableThatIsGone() {
         String table = cluster.create(List.of(ID));
-        cluster.database.dropIfExists(table);
-        cluster.database.dropIfExists(table);
+        cluster.database.tables().dropIfExists(table);
+        cluster.database.tables().dropIfExists(table);
 
-        cluster.database.createShadow(definition("heir", List.of(ID, V)), table, List.of(ID));
-        cluster.database.swap(table, "heir");
+        cluster.database.tables().createShadow(definition("heir", List.of(ID, V)), table, List.of(ID));
+        cluster.database.tables().swap(table, "heir");
 
         assertThat(describe(table).columns()).containsExactly(ID, V);
     }

@@ -127,7 +127,7 @@ class LateWritesTest {
             await().atMost(Duration.ofMinutes(1)).until(() -> !sessions().containsAll(before));
         });
 
-        assertThatThrownBy(() -> frozen.database("db").truncate(table))
+        assertThatThrownBy(() -> frozen.database("db").tables().truncate(table))
                 .isInstanceOfSatisfying(
                         Failure.class,
                         failure -> assertThat(failure.retryable()).isTrue());

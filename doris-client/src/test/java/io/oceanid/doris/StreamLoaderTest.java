@@ -116,7 +116,7 @@ class StreamLoaderTest extends OnEachVersion {
         boolean modern = version == DorisVersion.V4;
         String name = modern ? "订单 a+b?#" : "a-b";
         List<DorisColumn> columns = List.of(ID, column(modern ? "客户, x`y=1.z" : "a b,c.d", "int"));
-        cluster.database.create(TestCluster.definition(name, columns));
+        cluster.database.tables().create(TestCluster.definition(name, columns));
 
         cluster.loader.load(
                 load(name, columns, false, "{\"id\":1,\"" + columns.get(1).name() + "\":7}"));
@@ -184,7 +184,7 @@ class StreamLoaderTest extends OnEachVersion {
         faults.publishTimeout(1);
         cluster.loader.load(oneRow());
 
-        cluster.database.dropIfExists(table);
+        cluster.database.tables().dropIfExists(table);
 
         assertThat(cluster.database.describe(table)).isEmpty();
     }

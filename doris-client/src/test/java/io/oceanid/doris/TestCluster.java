@@ -8,7 +8,9 @@ import io.oceanid.sandbox.doris.DorisVersion;
 import io.oceanid.types.DorisColumn;
 import io.oceanid.types.DorisType;
 import io.oceanid.types.sql.Quoting;
+import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -29,9 +31,11 @@ final class TestCluster implements AutoCloseable {
     final Doris doris;
     final DorisDatabase database;
     final StreamLoader loader;
+    private final Path log;
 
     TestCluster(Path dir, DorisVersion version, DorisOptions options) throws SQLException {
         standIn = DorisStandIn.start(dir, version, options);
+        log = dir.resolve("statements.jsonl");
         doris = new Doris(settings(standIn.password(), DorisSettings.Tls.NONE, null));
         database = doris.database("db");
         loader = doris.loader("db");
@@ -81,7 +85,7 @@ final class TestCluster implements AutoCloseable {
 
     String create(List<DorisColumn> columns) {
         String table = newName();
-        database.create(definition(table, columns));
+        database.tables().create(definition(table, columns));
         return table;
     }
 
@@ -96,6 +100,13 @@ final class TestCluster implements AutoCloseable {
         try (Connection connection = standIn.connect()) {
             DorisSql.execute(connection, sql);
         }
+    }
+
+    /** The SQL that Doris gets during the work, with that of any login. */
+    List<String> statementsOf(Runnable work) throws IOException {
+        int before = Files.readAllLines(log).size();
+        work.run();
+        return Files.readAllLines(log).stream().skip(before).toList();
     }
 
     List<String> values(String sql, int column) {

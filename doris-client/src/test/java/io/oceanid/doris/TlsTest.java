@@ -128,7 +128,7 @@ class TlsTest {
                 Doris fitting = client(sqlOnly, new Tls(true, false, false));
                 Doris http = client(sqlOnly, new Tls(true, true, false));
                 Doris backends = client(sqlOnly, new Tls(true, false, true))) {
-            fitting.database("db").create(TestCluster.definition("t", List.of(ID)));
+            fitting.database("db").tables().create(TestCluster.definition("t", List.of(ID)));
             fitting.loader("db").load(oneRow("t"));
 
             // A plain port answers a handshake or hangs up on it, depending on the handshake's random bytes.
@@ -145,7 +145,7 @@ class TlsTest {
                         new TestCluster(own, version, DorisOptions.defaults().withHttpTls(serving));
                 Doris fitting = client(httpOnly, new Tls(false, true, false));
                 Doris sql = client(httpOnly, new Tls(true, true, false))) {
-            fitting.database("db").create(TestCluster.definition("t", List.of(ID)));
+            fitting.database("db").tables().create(TestCluster.definition("t", List.of(ID)));
             fitting.loader("db").load(oneRow("t"));
 
             assertThat(httpOnly.standIn.loads("db", "t")).isEqualTo(1);

@@ -87,6 +87,22 @@ class RelayTest {
     }
 
     @Test
+    void rowsOfAnyLengthPassWholeUpToAnError() throws SQLException {
+        String rows = "SELECT NULLIF(REPEAT(CHAR(48 + seq % 70 USING ascii), IF(seq % 500, seq % 300, 20000)), '')";
+        try (Connection relayed = connect(upstream.password(), "");
+                Connection direct = upstream.connect()) {
+            String sql = rows + " FROM relayed.seq_1_to_5000";
+            assertThat(Rig.rows(relayed.createStatement().executeQuery(sql)))
+                    .isEqualTo(Rig.rows(direct.createStatement().executeQuery(sql)));
+
+            String failing = "SELECT ~0 - 3000 + seq FROM relayed.seq_1_to_5000";
+            assertThatThrownBy(() -> relayed.createStatement().executeQuery(failing))
+                    .hasMessageContaining("out of range");
+            assertThat(Rig.rows(relayed.createStatement().executeQuery("SELECT 1"))).containsExactly("1");
+        }
+    }
+
+    @Test
     void preparedStatementsFetchThroughACursor() throws SQLException {
         try (Connection connection = connect(upstream.password(), "useCursorFetch=true&defaultFetchSize=2");
                 PreparedStatement statement = connection.prepareStatement("SELECT seq, ? FROM seq_1_to_5")) {

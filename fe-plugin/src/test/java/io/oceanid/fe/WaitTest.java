@@ -8,6 +8,7 @@ import io.oceanid.sandbox.doris.DorisVersion;
 import io.oceanid.sandbox.source.FaultProxy;
 import io.oceanid.wire.CommandCode;
 import io.oceanid.wire.Upstream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -32,11 +33,13 @@ class WaitTest {
     private static final String WAIT = "WAIT JOB WHERE jobname = 'j'";
 
     private Rig rig;
+    private Path statements;
     private FaultProxy toSource;
 
     @BeforeEach
     void start(@TempDir Path folder) throws Exception {
         rig = new Rig(folder, DorisVersion.V4);
+        statements = folder.resolve("doris/statements.jsonl");
         toSource = FaultProxy.to(rig.source.port());
         rig.write("CREATE TABLE $DB.u (id INT PRIMARY KEY, body LONGTEXT)");
         rig.sql(rig.createJob("j", "").replace(":" + rig.source.port(), ":" + toSource.port()));
@@ -67,6 +70,21 @@ class WaitTest {
         var result = new FutureTask<>(() -> rig.sql(connection, sql));
         new Thread(result).start();
         return result;
+    }
+
+    @Test
+    void anAddedColumnTakesTenStatementsOnItsTable() throws Exception {
+        rig.sql("ALTER JOB j PROPERTIES ('check_interval' = 'off', 'table_refresh_interval' = '3600')");
+        rig.sql(WAIT);
+        int before = Files.readAllLines(statements).size();
+
+        rig.write("ALTER TABLE $DB.t ADD COLUMN w INT");
+        rig.sql(WAIT);
+
+        assertThat(Files.readAllLines(statements).stream().skip(before))
+                .filteredOn(sql -> sql.contains("`t`") || sql.contains("'t'"))
+                .hasSize(10)
+                .anyMatch(sql -> sql.contains("ADD COLUMN `w`"));
     }
 
     @Test

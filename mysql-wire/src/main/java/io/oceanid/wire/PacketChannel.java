@@ -1,7 +1,6 @@
 package io.oceanid.wire;
 
 import com.google.common.io.ByteStreams;
-import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -78,7 +77,7 @@ public final class PacketChannel implements Closeable {
     }
 
     void bufferReads() {
-        in = new BufferedInputStream(in, BUFFER);
+        in = new ReadBuffer(in, BUFFER);
     }
 
     void acceptTls(SSLContext context) throws IOException {
@@ -256,6 +255,13 @@ public final class PacketChannel implements Closeable {
             target.out.write(ahead, at, Math.min(BUFFER, ahead.length - at));
         }
         passRest(target);
+    }
+
+    /** Copies the rows of a result that have already been read from the socket. It never waits for the peer. */
+    void copyBufferedRowsTo(PacketChannel target) throws IOException {
+        if (in instanceof ReadBuffer buffer) {
+            target.sequence = buffer.passRows(target.out, target.sequence);
+        }
     }
 
     /** Discards what is left of the packet that {@link #readStart} began, if anything is. */

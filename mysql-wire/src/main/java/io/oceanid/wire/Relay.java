@@ -180,6 +180,7 @@ public final class Relay {
         byte[] start = next();
         while (!endsList(start)) {
             pass(start);
+            server.copyBufferedRowsTo(client);
             start = next();
         }
         return start;

@@ -291,7 +291,7 @@ class FailoverTest {
         @Test
         void aWokenServerDoesNotSendTheTruncateThatItHadStored() throws Exception {
             try (JobFixture job = streaming("refused_ddl")) {
-                Member woken = wakeDuringTruncate(job, new Breakpoint("io.oceanid.doris.DorisDatabase", "truncate"));
+                Member woken = wakeDuringTruncate(job, new Breakpoint("io.oceanid.doris.TableStatements", "truncate"));
                 assertThat(job.run("SELECT id FROM t")).containsExactly(List.of("2"));
                 assertThat(woken.log()).doesNotContain("Job refused_ddl may have changed");
             }

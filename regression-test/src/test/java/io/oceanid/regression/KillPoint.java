@@ -8,9 +8,9 @@ enum KillPoint {
     LOADED_BUT_NOT_CHECKPOINTED("cdc.load.Loader", "countFiltered"),
     INTENT_STORED_BUT_NOT_SENT("cdc.doris.DorisFacts", "change"),
     INTENT_SENT_BUT_NOT_RECORDED("cdc.decide.CheckpointEdit", "applied"),
-    SHADOW_NAMED_BUT_NOT_CREATED("doris.DorisDatabase", "createShadow"),
+    SHADOW_NAMED_BUT_NOT_CREATED("doris.TableStatements", "createShadow"),
     SPLITS_LOADED_BUT_TABLE_NOT_CLOSED("cdc.copy.Copier", "release"),
-    BEFORE_THE_SWAP("doris.DorisDatabase", "swap"),
+    BEFORE_THE_SWAP("doris.TableStatements", "swap"),
     SWAPPED_BUT_NOT_RECORDED("cdc.decide.Shadows", "swapped");
 
     private final Breakpoint breakpoint;

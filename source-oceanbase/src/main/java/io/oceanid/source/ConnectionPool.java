@@ -32,6 +32,9 @@ final class ConnectionPool implements AutoCloseable {
     private static final long TRUSTED_IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int PING_SECONDS = 5;
 
+    /** A job at rest needs one connection, and MySQL allows all its clients 151 by default. */
+    private static final long SPARE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
     private record Idle(Connection connection, long since) {}
 
     private final Driver driver;
@@ -76,6 +79,7 @@ final class ConnectionPool implements AutoCloseable {
             T result = work.run(connection);
             giveBack(connection);
             connection = null;
+            closeSpares();
             return result;
         } catch (SQLException e) {
             Failure failure = failure(what, e);
@@ -211,6 +215,17 @@ final class ConnectionPool implements AutoCloseable {
             }
         }
         discard(connection, false);
+    }
+
+    private void closeSpares() {
+        for (Idle spare = pollSpare(); spare != null; spare = pollSpare()) {
+            discard(spare.connection(), false);
+        }
+    }
+
+    /** The connection that was given back last is taken first, so those that the job does not need grow old. */
+    private synchronized @Nullable Idle pollSpare() {
+        return idle.size() > 1 && System.nanoTime() - idle.getLast().since() > SPARE_NANOS ? idle.removeLast() : null;
     }
 
     /** @param abort whether to close the socket at once, since a normal close waits for an open result to end */

@@ -8,9 +8,7 @@ import io.oceanid.source.catalog.CatalogTable;
 import io.oceanid.source.catalog.ReplacedRows;
 import io.oceanid.types.Failure;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +20,7 @@ import org.slf4j.event.Level;
 
 /**
  * Has the source's catalog read on a schedule and soon after any DDL. A reading finds new tables, and changes that the
- * binlog did not show. Each Doris table is inspected on the same schedule.
+ * binlog did not show. The {@link Inspections} of the Doris tables keep the same schedule.
  */
 final class CatalogWatch {
     private static final long MIN_PAUSE_MILLIS = 200;
@@ -47,17 +45,14 @@ final class CatalogWatch {
 
     private final DeciderState decider;
     private final Steps steps;
-    private final Cursors cursors;
-    private final Routes routes;
+    private final Inspections inspections;
     private final TraitWatch traits;
     private final CommentWatch comments;
     private final UnreadRenames renames;
     private final Map<TableId, Suspicion> suspicions = new LinkedHashMap<>();
     private final Set<TableId> reconsidering = new HashSet<>();
     private final List<Waiter> waiters = new ArrayList<>();
-    private Iterator<TableId> toInspect = Collections.emptyIterator();
     private Set<TableId> lockedAtLastReading = Set.of();
-    private boolean inspecting;
     private boolean reading;
     private long wantedAt = -1;
     private long notBefore;
@@ -67,8 +62,7 @@ final class CatalogWatch {
     CatalogWatch(DeciderState decider, Steps steps, Cursors cursors, Routes routes) {
         this.decider = decider;
         this.steps = steps;
-        this.cursors = cursors;
-        this.routes = routes;
+        inspections = new Inspections(decider, steps, cursors, routes, this::failed);
         traits = new TraitWatch(decider);
         comments = new CommentWatch(decider, steps, this::request);
         renames = new UnreadRenames(decider);
@@ -94,9 +88,7 @@ final class CatalogWatch {
         if (decider.now >= due) {
             start();
             request();
-            if (!toInspect.hasNext()) {
-                toInspect = toInspect().iterator();
-            }
+            inspections.beginRound();
         }
         if (!reading && wantedAt < 0 && renames.anyDue()) {
             request();
@@ -169,7 +161,7 @@ final class CatalogWatch {
             decider.log(
                     Level.WARN,
                     "Table " + id + " could not be refreshed, which is tried again: " + failure.getMessage());
-            toInspect = Collections.emptyIterator();
+            inspections.abandonRound();
             due = Math.min(due, decider.now + RETRY_MILLIS);
         } else if (decider.state.feeds().containsKey(id)) {
             decider.edit(job -> Failures.pause(job, job.edit.feed(id), failure));
@@ -239,44 +231,8 @@ final class CatalogWatch {
         return lastReading > since && !suspicions.containsKey(feed);
     }
 
-    /**
-     * The feeds whose Doris tables are to be inspected. Of the feeds that load the same columns of one table, one is
-     * enough.
-     */
-    private List<TableId> toInspect() {
-        Map<List<Object>, TableId> chosen = new LinkedHashMap<>();
-        for (Feed feed : decider.state.feeds().values()) {
-            Route route = routes.of(feed.id());
-            if (route != null && cursors.reading(feed).isPresent()) {
-                chosen.putIfAbsent(
-                        List.of(route.destination().name(), route.mapping().dorisColumns()), feed.id());
-            }
-        }
-        return List.copyOf(chosen.values());
-    }
-
-    /**
-     * Starts the next inspection. They run one at a time, so that an urgent step never queues behind thousands of them.
-     */
     void inspectNext() {
-        while (!inspecting && toInspect.hasNext()) {
-            Feed feed = decider.state.feeds().get(toInspect.next());
-            if (feed != null && cursors.reading(feed).isPresent()) {
-                inspecting = true;
-                steps.add(Step.besideLoads(feed.id(), (job, draft) -> {
-                            Route route = routes.of(draft.id);
-                            Layouts.measure(job, draft);
-                            if (route != null && !TargetCheck.passes(job, draft, route)) {
-                                draft.target().feeders.forEach(routes::doubt);
-                            }
-                            inspecting = false;
-                        })
-                        .onFailure(failure -> {
-                            inspecting = false;
-                            failed(feed.id(), failure);
-                        }));
-            }
-        }
+        inspections.next();
     }
 
     /** @param wanted null for any table */

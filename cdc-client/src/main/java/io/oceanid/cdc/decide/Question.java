@@ -22,6 +22,7 @@ import io.oceanid.types.TableModel;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,9 @@ public sealed interface Question<T> {
     record ScanDdl(BinlogPosition offset, BinlogPosition until, boolean whole) implements OfSource<DdlHistory> {}
 
     record Describe(String table) implements Question<Optional<DorisTable>> {}
+
+    /** Those descriptions whose tables still have the same columns and comment. One listing answers for all. */
+    record Unchanged(List<DorisTable> tables) implements Question<Set<DorisTable>> {}
 
     /** @param recent whether a listing that is a few seconds old will do; Doris lists all its tables for each id */
     record DorisId(DorisTable table, boolean recent) implements Question<String> {}

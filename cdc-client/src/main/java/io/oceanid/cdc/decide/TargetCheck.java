@@ -16,22 +16,17 @@ final class TargetCheck {
     private TargetCheck() {}
 
     /** Whether the route still holds, so that {@link #verify} would find nothing to do. */
-    static boolean passes(RuleContext job, FeedDraft feed, Route route) {
-        job.require(Privilege.LOAD);
-        return job.describe(feed.destination())
-                .filter(actual -> !replaced(job, feed, actual, id(job, feed, actual))
-                        && !misspelled(route, actual)
-                        && new ExistingColumns(route.mapping(), actual)
-                                .mapping()
-                                .shaping()
-                                .furtherKey()
-                                .equals(route.mapping().shaping().furtherKey())
-                        && Layouts.tooManyPartitions(job, feed, route.mapping(), actual)
-                                .isEmpty()
-                        && MergedColumns.outdatedNames(feed, actual).isEmpty()
-                        && actual.misfit(new ExistingColumns(route.mapping(), actual).columns())
-                                .isEmpty())
-                .isPresent();
+    static boolean passes(RuleContext job, FeedDraft feed, Route route, DorisTable actual) {
+        ExistingColumns existing = new ExistingColumns(route.mapping(), actual);
+        return !replaced(job, feed, actual, id(job, feed, actual))
+                && !misspelled(route, actual)
+                && existing.mapping()
+                        .shaping()
+                        .furtherKey()
+                        .equals(route.mapping().shaping().furtherKey())
+                && Layouts.tooManyPartitions(job, feed, route.mapping(), actual).isEmpty()
+                && MergedColumns.outdatedNames(feed, actual).isEmpty()
+                && actual.misfit(existing.columns()).isEmpty();
     }
 
     private static String id(RuleContext job, FeedDraft feed, DorisTable actual) {

@@ -66,6 +66,8 @@ public final class DorisFacts implements Facts {
     private Object inspect(Question<?> question) {
         if (question instanceof Question.Describe describe) {
             return database.describe(describe.table());
+        } else if (question instanceof Question.Unchanged unchanged) {
+            return database.unchanged(unchanged.tables());
         } else if (question instanceof Question.DorisId id) {
             String listed = id.recent() ? recentIds.get().get(id.table().name()) : null;
             return listed != null ? listed : database.id(id.table());
@@ -101,9 +103,9 @@ public final class DorisFacts implements Facts {
 
     private Boolean change(Question.Change change) {
         if (change instanceof Question.Alter alter) {
-            return permitted(Privilege.ALTER).alter(alter.table(), alter.step());
+            return permitted(Privilege.ALTER).tables().alter(alter.table(), alter.step());
         } else if (change instanceof Question.Truncate truncate) {
-            permitted(Privilege.LOAD).truncate(truncate.table());
+            permitted(Privilege.LOAD).tables().truncate(truncate.table());
         } else if (change instanceof Question.DeleteShard delete) {
             RowStatements allowed = permitted(Privilege.LOAD).rows();
             requireNonNull(labels)
@@ -123,18 +125,18 @@ public final class DorisFacts implements Facts {
         } else if (change instanceof Question.CarryColumns carry) {
             keptRows(carry.mapping()).carryColumns(carry.old(), carry.shadow());
         } else if (change instanceof Question.Comment comment) {
-            permitted(Privilege.ALTER).comment(comment.table(), comment.comments());
+            permitted(Privilege.ALTER).tables().comment(comment.table(), comment.comments());
         } else if (change instanceof Question.DropShadow drop) {
-            database.dropIfExists(drop.shadow());
+            database.tables().dropIfExists(drop.shadow());
         } else if (change instanceof Question.CreateShadow create) {
-            permitted(Privilege.CREATE).createShadow(create.shadow(), create.original(), create.synced());
+            permitted(Privilege.CREATE).tables().createShadow(create.shadow(), create.original(), create.synced());
         } else {
             if (change instanceof Question.Swap swap) {
-                permitted(Privilege.ALTER, Privilege.DROP).swap(swap.table(), swap.shadow());
+                permitted(Privilege.ALTER, Privilege.DROP).tables().swap(swap.table(), swap.shadow());
             } else if (change instanceof Question.RenameTable rename) {
-                permitted(Privilege.ALTER).rename(rename.table(), rename.to());
+                permitted(Privilege.ALTER).tables().rename(rename.table(), rename.to());
             } else {
-                permitted(Privilege.CREATE).create(((Question.Create) change).table());
+                permitted(Privilege.CREATE).tables().create(((Question.Create) change).table());
             }
             recentIds = newListing(database);
         }

@@ -34,6 +34,12 @@ import org.jspecify.annotations.Nullable;
 final class JobLoop implements Inbox {
     private static final long TICK_MILLIS = 25;
 
+    /** Each tick wakes a thread, and a server can have a thousand jobs at rest. */
+    private static final long IDLE_TICK_MILLIS = 250;
+
+    /** How long ticks stay frequent after a command, since the short timers are those of work that is under way. */
+    private static final long BUSY_MILLIS = 1000;
+
     /** A backlog gives many batches a second, and a write to the store for each would take time from reading it. */
     private static final long GATHER_MILLIS = 200;
 
@@ -76,10 +82,12 @@ final class JobLoop implements Inbox {
     Optional<Command.End> run(Decider decider, CommandRunner commandRunner, BooleanSupplier stopping) {
         runner = commandRunner;
         List<Posted> round = new ArrayList<>(List.of(new Posted(new Event.Start(), null)));
-        long nextTick = 0;
+        long lastTick = 0;
+        long busyUntil = 0;
         while (true) {
             boolean wrappingUp = stopping.getAsBoolean();
             for (Command command : decide(decider, round, commandRunner)) {
+                busyUntil = clock.now() + BUSY_MILLIS;
                 if (command instanceof Command.End end) {
                     return Optional.of(end);
                 } else if (command instanceof Command.Reply reply) {
@@ -94,12 +102,17 @@ final class JobLoop implements Inbox {
             if (done && events.isEmpty()) {
                 return Optional.empty();
             }
+            long nextTick = lastTick + (wrappingUp || lastTick < busyUntil ? TICK_MILLIS : IDLE_TICK_MILLIS);
             take(round, nextTick - clock.now());
             if (!wrappingUp) {
                 gather(round);
             }
+            if (!round.isEmpty()) {
+                // An event can leave work for the first tick that comes after it.
+                busyUntil = Math.max(busyUntil, clock.now() + TICK_MILLIS);
+            }
             if (clock.now() >= nextTick) {
-                nextTick = clock.now() + TICK_MILLIS;
+                lastTick = clock.now();
                 round.add(new Posted(new Event.Tick(), null));
             }
         }

@@ -1,6 +1,5 @@
 package io.oceanid.cdc.run;
 
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.oceanid.cdc.decide.AlterPlan;
 import io.oceanid.cdc.decide.ControlStatements;
@@ -83,7 +82,7 @@ public final class Jobs {
                         plan.checkpoint(),
                         source.dialect(),
                         plan.missing(),
-                        plan.missing().stream().map(database::createSql).toList(),
+                        plan.missing().stream().map(database.tables()::createSql).toList(),
                         plan.adopted(),
                         plan.warnings());
             } catch (RuntimeException e) {
@@ -111,13 +110,10 @@ public final class Jobs {
     public Optional<String> tryTables(JobSpec spec, JobPlan plan) {
         DorisDatabase database = doris.database(spec.target().database());
         String trial = "oceanid_trial_" + plan.checkpoint().job().identity().key();
-        int tried = 0;
-        for (TableDefinition table : Iterables.limit(plan.missing(), TABLES_TRIED)) {
-            if (!database.tryCreate(table, trial)) {
-                return Optional.of("Doris was not asked whether it accepts these tables, since that takes DROP_PRIV,"
-                        + " which the service account lacks.");
-            }
-            tried++;
+        int tried = Math.min(TABLES_TRIED, plan.missing().size());
+        if (tried > 0 && !database.tables().tryCreate(plan.missing().subList(0, tried), trial)) {
+            return Optional.of("Doris was not asked whether it accepts these tables, since that takes DROP_PRIV,"
+                    + " which the service account lacks.");
         }
         return tried < plan.missing().size()
                 ? Optional.of("Doris accepts the first " + tried + " tables. It was not asked about the others.")
@@ -142,7 +138,7 @@ public final class Jobs {
                         .map(TableDefinition::name)
                         .filter(name ->
                                 database.describe(name).filter(job::marks).isPresent())
-                        .forEach(database::dropIfExists);
+                        .forEach(database.tables()::dropIfExists);
             } catch (Failure undone) {
                 throw new Failure(
                         failure.kind(),
@@ -250,6 +246,6 @@ public final class Jobs {
         checkpoint.targets().values().stream()
                 .flatMap(target -> Stream.ofNullable(target.shadow()))
                 .map(Shadow::name)
-                .forEach(database::dropIfExists);
+                .forEach(database.tables()::dropIfExists);
     }
 }

@@ -192,6 +192,11 @@ public final class Pipeline {
     /** Makes {@link #run} checkpoint and return within seconds. From any thread; does not wait. */
     public void stop() {
         stopping = true;
+        JobLoop events = loop;
+        if (events != null) {
+            // This wakes a loop that is at rest.
+            events.post(new Event.Tick());
+        }
         CompletableFuture.delayedExecutor(STOP_GRACE.toMillis(), TimeUnit.MILLISECONDS)
                 .execute(this::abort);
     }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Orders of events that are too rare for a test with servers, and that the simulator has no invariant for. */
@@ -123,6 +124,41 @@ class DeciderTest {
                         take(Command.Ask.class), new Failure(Failure.Kind.TRANSIENT, "Doris is down.", null)));
 
         assertThat(sent).noneMatch(Command.Reply.class::isInstance);
+    }
+
+    @Test
+    void aRefreshListsTheTablesOnceAndDescribesEachOnlyAtItsTurn() {
+        List<String> tables = IntStream.range(0, 30).mapToObj(i -> "t" + i).toList();
+        tables.forEach(table -> following(table, table));
+        Decider decider = started();
+        List<Question<?>> asked = new ArrayList<>();
+        held = question -> !asked.add(question);
+
+        for (int minute = 0; minute < 60; minute++) {
+            now += 60_000;
+            decide(decider, new Event.Tick());
+        }
+
+        assertThat(asked).filteredOn(Question.Unchanged.class::isInstance).hasSize(60);
+        assertThat(asked)
+                .filteredOn(Question.Describe.class::isInstance)
+                .containsExactlyInAnyOrderElementsOf(
+                        tables.stream().map(Question.Describe::new).toList());
+        assertThat(asked).filteredOn(Question.FullestPartition.class::isInstance).hasSize(30);
+    }
+
+    @Test
+    void eachTableIsDescribedIfTheListingFails() {
+        List.of("a", "b").forEach(table -> following(table, table));
+        Decider decider = started();
+        held = question -> question instanceof Question.Unchanged || question instanceof Question.Describe;
+        now += 60_000;
+        decide(decider, new Event.Tick());
+
+        decide(decider, new Event.Unanswered(take(Command.Ask.class), Failure.needsPerson("It is refused.")));
+
+        assertThat(take(Command.Ask.class).question()).isEqualTo(new Question.Describe("a"));
+        assertThat(paused()).isEmpty();
     }
 
     private static TableId id(String table) {

@@ -22,6 +22,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The smallest job on which a rule can run. */
@@ -76,6 +77,9 @@ final class Fixtures {
             List<DorisColumn> columns = TableMapping.of(model(describe.table(), "id"), Shaping.NONE, ZoneOffset.UTC)
                     .dorisColumns();
             return Optional.of(new DorisTable("mirror", describe.table(), true, columns, "", "", false));
+        }
+        if (question instanceof Question.Unchanged unchanged) {
+            return Set.copyOf(unchanged.tables());
         }
         if (question instanceof Question.Summarize) {
             return TableSummary.NONE;

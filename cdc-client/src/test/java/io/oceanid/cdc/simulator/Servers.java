@@ -75,6 +75,15 @@ final class Servers implements Facts {
     private Object ofDoris(Question<?> question) {
         if (question instanceof Question.Describe describe) {
             return Optional.ofNullable(doris.find(describe.table())).map(Table::describe);
+        } else if (question instanceof Question.Unchanged unchanged) {
+            return unchanged.tables().stream()
+                    .filter(described -> {
+                        Table now = doris.find(described.name());
+                        return now != null
+                                && now.columns.equals(described.columns())
+                                && now.comment.equals(described.comment());
+                    })
+                    .collect(Collectors.toSet());
         } else if (question instanceof Question.DorisId id) {
             Table table = doris.find(id.table().name());
             if (table == null) {
