@@ -12,9 +12,11 @@ RUN mvn -B -q -Dquick -DskipTests -pl release -am package \
 FROM eclipse-temurin:17-jre
 COPY --from=build /opt/oceanid /opt/oceanid
 RUN useradd --system --uid 10001 --home-dir /var/lib/oceanid oceanid \
- && install -d -o oceanid -m 0700 /var/lib/oceanid
+ && install -d -o oceanid -m 0700 /var/lib/oceanid /var/cache/oceanid
 USER 10001
-ENV PATH=/opt/oceanid/bin:$PATH OCEANID_JAVA_OPTS=-XX:MaxRAMPercentage=70
+ENV PATH=/opt/oceanid/bin:$PATH OCEANID_JAVA_OPTS=-XX:MaxRAMPercentage=70 XDG_CACHE_HOME=/var/cache/oceanid
+# This makes the class archive, so that no container has to.
+RUN oceanid server --help
 VOLUME /var/lib/oceanid
 EXPOSE 9031 8031
 ENTRYPOINT ["oceanid"]

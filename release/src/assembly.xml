@@ -12,6 +12,11 @@
       <fileMode>0755</fileMode>
     </fileSet>
     <fileSet>
+      <directory>src/dist/cds</directory>
+      <outputDirectory>cds</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>src/dist/systemd</directory>
       <outputDirectory>systemd</outputDirectory>
       <fileMode>0644</fileMode>

@@ -3,6 +3,7 @@ package io.oceanid.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
+import io.oceanid.fe.Warmup;
 import io.oceanid.types.Failure;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -14,16 +15,6 @@ import picocli.CommandLine.Command;
 @Command(
         name = "oceanid",
         description = "Mirrors OceanBase into Apache Doris.",
-        subcommands = {
-            ServerCommand.class,
-            BinlogServiceCommand.class,
-            StatusCommand.class,
-            WaitCommand.class,
-            CheckCommand.class,
-            SelftestCommand.class,
-            ImportCommand.class,
-            CopyStoreCommand.class
-        },
         versionProvider = Main.Version.class,
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT)
@@ -33,11 +24,39 @@ public final class Main {
     public static void main(String[] args) {
         System.setOut(new PrintStream(System.out, true, UTF_8));
         System.setErr(new PrintStream(System.err, true, UTF_8));
-        System.exit(commandLine().execute(args));
+        if (isServer(args)) {
+            Warmup.start();
+        }
+        System.exit(commandLine(args).execute(args));
     }
 
-    static CommandLine commandLine() {
-        var oceanid = new CommandLine(new Main());
+    private static boolean isServer(String[] args) {
+        return args.length > 0 && args[0].equals("server");
+    }
+
+    static CommandLine commandLine(String... args) {
+        var oceanid = new CommandLine(new Main()).addSubcommand(ServerCommand.class);
+        // Picocli inspects every command that it is given, which would delay a server's start.
+        if (!isServer(args)) {
+            addOtherCommands(oceanid);
+        }
+        return oceanid.setExpandAtFiles(false).setExecutionExceptionHandler((problem, command, parsed) -> {
+            if (!(problem instanceof Failure)) {
+                throw problem;
+            }
+            command.getErr().println("oceanid: " + problem.getMessage());
+            return command.getCommandSpec().exitCodeOnExecutionException();
+        });
+    }
+
+    private static void addOtherCommands(CommandLine oceanid) {
+        oceanid.addSubcommand(BinlogServiceCommand.class)
+                .addSubcommand(StatusCommand.class)
+                .addSubcommand(WaitCommand.class)
+                .addSubcommand(CheckCommand.class)
+                .addSubcommand(SelftestCommand.class)
+                .addSubcommand(ImportCommand.class)
+                .addSubcommand(CopyStoreCommand.class);
         // A server runs without the sandbox's jars, and these commands cannot even be loaded then.
         if (Main.class.getResource("/io/oceanid/sandbox/stack/Sandbox.class") != null) {
             oceanid.addSubcommand(DemoCommand.class)
@@ -50,15 +69,7 @@ public final class Main {
                 .name("completion")
                 .usageMessage()
                 .description("Prints a script for bash or zsh: source <(oceanid completion)");
-        return oceanid.addSubcommand(completion)
-                .setExpandAtFiles(false)
-                .setExecutionExceptionHandler((problem, command, parsed) -> {
-                    if (!(problem instanceof Failure)) {
-                        throw problem;
-                    }
-                    command.getErr().println("oceanid: " + problem.getMessage());
-                    return command.getCommandSpec().exitCodeOnExecutionException();
-                });
+        oceanid.addSubcommand(completion);
     }
 
     static final class Version implements CommandLine.IVersionProvider {

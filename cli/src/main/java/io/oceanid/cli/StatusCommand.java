@@ -44,8 +44,6 @@ final class StatusCommand implements Callable<Integer> {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration PERIOD = Duration.ofSeconds(2);
     private static final String CLEAR_SCREEN = "\033[H\033[2J";
-    private static final ObjectMapper JSON =
-            new ObjectMapper().disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
 
     @Parameters(paramLabel = "JOB", arity = "0..1", description = "Show only this job, with its tables and history.")
     private @Nullable String job;
@@ -118,7 +116,9 @@ final class StatusCommand implements Callable<Integer> {
             HttpResponse<String> response = client.send(request, HttpResponse.BodyHandlers.ofString(UTF_8));
             int code = response.statusCode();
             if (code == HttpURLConnection.HTTP_OK) {
-                Status status = JSON.readValue(response.body(), Status.class);
+                Status status = new ObjectMapper()
+                        .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                        .readValue(response.body(), Status.class);
                 return job == null ? status : status.only(job);
             }
             throw new Failure(

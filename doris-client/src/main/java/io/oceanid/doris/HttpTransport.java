@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Strings;
+import com.google.common.base.Suppliers;
 import com.google.common.net.HostAndPort;
 import com.google.common.net.UrlEscapers;
 import io.oceanid.doris.DorisSettings.Frontend;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.net.ssl.SSLException;
@@ -92,7 +94,12 @@ final class HttpTransport implements AutoCloseable {
                         .setSocketTimeout(Timeout.ofHours(1))
                         .setValidateAfterInactivity(TimeValue.ofSeconds(2))
                         .build());
-        if (trusted != null) {
+        if (trusted == null) {
+            // Reading the JVM's trust store is slow, and most clusters have no TLS.
+            Supplier<DefaultClientTlsStrategy> standard = Suppliers.memoize(DefaultClientTlsStrategy::createDefault);
+            connections.setTlsSocketStrategy((socket, host, port, attachment, context) ->
+                    standard.get().upgrade(socket, host, port, attachment, context));
+        } else {
             try {
                 connections.setTlsSocketStrategy(new DefaultClientTlsStrategy(
                         SSLContexts.custom().loadTrustMaterial(trusted, null).build()));

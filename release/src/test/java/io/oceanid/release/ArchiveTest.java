@@ -1,5 +1,6 @@
 package io.oceanid.release;
 
+import static io.oceanid.release.OrdinaryUser.BRIEF_RUN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -21,11 +22,13 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -170,11 +173,53 @@ class ArchiveTest {
         assertThat(user.output(oceanid, "--version")).isEqualTo("oceanid " + VERSION + "\n");
     }
 
+    @ParameterizedTest
+    @MethodSource("jdks")
+    void aClassArchiveIsUsedOnlyWhileItIsWholeAndPrivate(Path jdk) throws Exception {
+        var user = new OrdinaryUser(folder, jdk);
+        Path cache = user.home.resolve("cache");
+        user.set("OCEANID_JAVA_OPTS", LOG_CLASSES);
+        assertThat(startsFromClassArchive(user, "--version")).isFalse();
+        assertThat(cache).doesNotExist();
+
+        assertThat(startsFromClassArchive(user, "server", "--help")).isTrue();
+        assertThat(startsFromClassArchive(user, "--version")).isTrue();
+
+        Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwxrwxrwx"));
+        assertThat(startsFromClassArchive(user, "server", "--help")).isFalse();
+        Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwx------"));
+
+        // The JVM cannot map the archive under this collector.
+        user.set("OCEANID_JAVA_OPTS", LOG_CLASSES + " -XX:+UseZGC -Xmx64m");
+        assertThat(startsFromClassArchive(user, "--version")).isFalse();
+        user.set("OCEANID_JAVA_OPTS", LOG_CLASSES);
+
+        Path made = list(cache.resolve("oceanid-classes")).stream()
+                .filter(file -> file.toString().endsWith(".jsa"))
+                .findAny()
+                .orElseThrow();
+        byte[] bytes = Files.readAllBytes(made);
+        Arrays.fill(bytes, 1 << 20, 2 << 20, (byte) -1);
+        Files.setPosixFilePermissions(made, PosixFilePermissions.fromString("rw-------"));
+        Files.write(made, bytes);
+        assertThat(startsFromClassArchive(user, "--version")).isFalse();
+    }
+
+    /** Runs a command, which has to succeed without a word from the JVM or the launcher. */
+    private static boolean startsFromClassArchive(OrdinaryUser user, String... words) throws Exception {
+        OrdinaryUser.Result result =
+                user.run(Stream.concat(Stream.of(oceanid), Stream.of(words)).toArray());
+        assertThat(result.code()).as("%s", result).isZero();
+        assertThat(result.err()).isEmpty();
+        assertThat(result.out()).matches("(?s)(Usage: )?oceanid .*");
+        return Files.readString(user.home.resolve("classes.log")).contains("cli.Main source: shared objects file");
+    }
+
     @Test
     void theShippedConfigsAreValid() throws Exception {
         var user = new OrdinaryUser(folder, JAVA);
         user.set("DORIS_PASSWORD", "secret");
-        user.set("OCEANID_JAVA_OPTS", "-XX:+UseG1GC");
+        user.set("OCEANID_JAVA_OPTS", BRIEF_RUN + " -XX:+UseG1GC");
         Path compose = Files.copy(CHECKOUT.resolve("config/oceanid.compose.yaml"), folder.resolve("compose.yaml"));
         assertThat(archive.resolve("config/grafana-dashboard.json")).isRegularFile();
         for (Path config : List.of(archive.resolve("config/oceanid.example.yaml"), compose)) {
@@ -206,9 +251,11 @@ class ArchiveTest {
                     .at("/frontend/http_port")
                     .asText();
             user.set("OCEANID_PASSWORD", sandbox.doris().password());
-            user.set("OCEANID_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=. " + LOG_CLASSES);
+            user.set(
+                    "OCEANID_JAVA_OPTS",
+                    String.join(" ", BRIEF_RUN, "-Djava.io.tmpdir=.", LOG_CLASSES, ClassList.recordIn("first.list")));
             Process server = serve(user, sandbox, "server");
-            user.set("OCEANID_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
+            user.set("OCEANID_JAVA_OPTS", BRIEF_RUN);
             try {
                 assertThat(Files.readString(Path.of("/proc/" + server.pid() + "/cmdline")))
                         .contains("\0" + archive + "/lib/")
@@ -221,6 +268,10 @@ class ArchiveTest {
             assertThat(server.exitValue()).isZero();
             loaded = Files.readString(user.home.resolve("classes.log")) + restart(user, sandbox);
         }
+        ClassList.assertCovers(
+                archive.resolve("cds/classes.list"),
+                user.home.resolve("first.list"),
+                user.home.resolve("restart.list"));
         assertThat(out).isEmptyFile();
         assertThat(user.home).isDirectoryNotContaining("glob:**sqlite*");
         assertThat(Files.readAllLines(Path.of("/proc/self/maps")))
@@ -248,7 +299,7 @@ class ArchiveTest {
     @EnabledIfSystemProperty(named = "oceanid.long", matches = "true")
     void aJobThatAsksForFlinkGetsIt(Path jdk) throws Exception {
         var user = new OrdinaryUser(folder, jdk);
-        user.set("OCEANID_JAVA_OPTS", "-XX:TieredStopAtLevel=1 " + LOG_CLASSES);
+        user.set("OCEANID_JAVA_OPTS", BRIEF_RUN + " " + LOG_CLASSES);
         try (Sandbox sandbox = Sandbox.start(folder.resolve("sandbox"), SourceFlavour.MARIADB, DorisVersion.V4)) {
             Process server = serve(user, sandbox, "server");
             try {
@@ -275,7 +326,7 @@ class ArchiveTest {
 
     /** Only a restart reads stored jobs, which takes libraries of its own. Returns the log of loaded classes. */
     private static String restart(OrdinaryUser user, Sandbox sandbox) throws IOException, SQLException {
-        user.set("OCEANID_JAVA_OPTS", "-XX:TieredStopAtLevel=1 " + LOG_CLASSES);
+        user.set("OCEANID_JAVA_OPTS", String.join(" ", BRIEF_RUN, LOG_CLASSES, ClassList.recordIn("restart.list")));
         Process server = serve(user, sandbox, "restarted");
         try (Connection frontend = sandbox.endpoints().frontend().connect()) {
             sandbox.source().execute("UPDATE shop.t SET n = 6");
@@ -291,8 +342,11 @@ class ArchiveTest {
         SourceServer source = sandbox.source();
         source.execute(
                 "CREATE DATABASE shop",
-                "CREATE TABLE shop.t (id INT PRIMARY KEY, p POINT)",
-                "INSERT INTO shop.t VALUES (1, POINT(1, 2))");
+                """
+                CREATE TABLE shop.t (id INT PRIMARY KEY, p POINT, price DECIMAL(10, 2), weight DOUBLE, name VARCHAR(20),
+                  note TEXT, born DATE, seen DATETIME(6), changed TIMESTAMP NULL, state ENUM('new', 'old'))
+                """,
+                "INSERT INTO shop.t VALUES (1, POINT(1, 2), 9.99, 0.1, 'a', 'b', CURDATE(), NOW(6), NOW(), 'new')");
         try (Connection frontend = sandbox.endpoints().frontend().connect();
                 Statement sql = frontend.createStatement()) {
             sql.execute("CREATE DATABASE shop");

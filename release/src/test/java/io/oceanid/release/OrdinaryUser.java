@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 
 /** An ordinary user with an empty home, a bare environment and a given Java. As root, that is the account nobody. */
 final class OrdinaryUser {
+    /** Java options for a short life. With -Xshare, the launcher spends no time on a class archive. */
+    static final String BRIEF_RUN = "-XX:TieredStopAtLevel=1 -Xshare:auto";
+
     private static final String NOBODY = "65534";
 
     final Path home;
@@ -39,7 +42,7 @@ final class OrdinaryUser {
                 "XDG_CACHE_HOME",
                 home.resolve("cache").toString(),
                 "OCEANID_JAVA_OPTS",
-                "-XX:TieredStopAtLevel=1"));
+                BRIEF_RUN));
     }
 
     private static boolean asRoot() {

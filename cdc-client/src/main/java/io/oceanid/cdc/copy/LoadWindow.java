@@ -12,12 +12,26 @@ public final class LoadWindow {
     /** What a reader produces in about a second, which is longer than a healthy Doris takes for one of its loads. */
     private static final long MOST_BYTES = 192 << 20;
 
+    /**
+     * Doris takes longer for a larger load, so the same rate would keep more bytes in flight. Smaller ones would make
+     * more versions for Doris to compact.
+     */
+    private static final long PREFERRED_LOAD_BYTES = 8 << 20;
+
+    /** A reader's first load is small, so that a new job soon shows rows, or that Doris refuses them. */
+    private static final long FIRST_LOAD_BYTES = 1 << 20;
+
     private final IntSupplier loadsAtOnce;
     private int loads;
     private long bytes;
+    private volatile long preferredBytes = FIRST_LOAD_BYTES;
 
     LoadWindow(IntSupplier loadsAtOnce) {
         this.loadsAtOnce = loadsAtOnce;
+    }
+
+    long preferredBytes() {
+        return preferredBytes;
     }
 
     synchronized boolean hasRoom() {
@@ -35,6 +49,7 @@ public final class LoadWindow {
     }
 
     synchronized void add(long loadBytes) {
+        preferredBytes = PREFERRED_LOAD_BYTES;
         loads++;
         bytes += loadBytes;
     }

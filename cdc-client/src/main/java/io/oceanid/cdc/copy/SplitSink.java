@@ -32,12 +32,6 @@ final class SplitSink implements WholeRowSink {
      */
     private static final Duration MAX_AGE = Duration.ofSeconds(2);
 
-    /**
-     * A load of this size is sent if there is room. Doris takes longer for a larger one, so the same rate would keep
-     * more bytes in flight. Smaller ones would make more versions for Doris to compact.
-     */
-    private static final long PREFERRED_LOAD_BYTES = 8 << 20;
-
     /** The rows of one load. */
     record Part(Lines lines, List<Share> shares, Instant started) {}
 
@@ -80,7 +74,7 @@ final class SplitSink implements WholeRowSink {
     @Override
     public boolean hasRoom() {
         boolean full = Lines.enoughForALoad(lines.bytes());
-        if ((full || lines.bytes() >= PREFERRED_LOAD_BYTES) && loads.hasRoom()) {
+        if ((full || lines.bytes() >= loads.preferredBytes()) && loads.hasRoom()) {
             send();
             return true;
         }

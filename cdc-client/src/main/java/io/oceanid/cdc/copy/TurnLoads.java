@@ -28,6 +28,11 @@ final class TurnLoads {
         this.background = background;
     }
 
+    /** A load of this size is worth starting if there is room. */
+    long preferredBytes() {
+        return window.preferredBytes();
+    }
+
     /** Whether {@link #awaitRoom} would return at once. */
     boolean hasRoom() {
         return !failed && window.hasRoom();

@@ -11,6 +11,13 @@ import io.oceanid.cdc.state.Target;
 public final class Format {
     private Format() {}
 
+    /** Does ahead of time the work that makes a process's first write slow. */
+    public static void prepare() {
+        StrictJson.prepare(StoredJobState.class);
+        StrictJson.prepare(StoredFeed.class);
+        StrictJson.prepare(StoredTarget.class);
+    }
+
     public static byte[] write(JobState job) {
         return StrictJson.write(StoredJobState.of(job));
     }

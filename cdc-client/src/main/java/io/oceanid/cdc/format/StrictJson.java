@@ -41,6 +41,11 @@ public final class StrictJson {
 
     private StrictJson() {}
 
+    /** Has Jackson inspect the type now, and not at its first write. */
+    static void prepare(Class<? extends Record> type) {
+        MAPPER.writerFor(type);
+    }
+
     public static byte[] write(Record value) {
         try {
             return MAPPER.writeValueAsBytes(value);
