@@ -16,6 +16,8 @@ import java.util.Set;
  */
 public record DdlHistory(
         Map<TableId, List<Entry>> entries, Map<TableId, BinlogPosition> createdAt, Set<TableId> replaced) {
+    static final DdlHistory NONE = new DdlHistory(Map.of(), Map.of(), Set.of());
+
     /** @param replayed whether the change lies after the job's offset */
     public record Entry(TableChange change, boolean replayed) {}
 

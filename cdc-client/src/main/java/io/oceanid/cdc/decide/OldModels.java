@@ -17,6 +17,9 @@ import java.util.Optional;
 /**
  * After a start at an old offset, works out the shape that a table had there, from the DDL between then and now. A
  * table whose old shape cannot be known is copied.
+ *
+ * <p>Finding that DDL takes a reading of the whole backlog. It is skipped where the catalog's times show that there is
+ * none, and the replay then checks that they were right.
  */
 final class OldModels {
     private OldModels() {}
@@ -25,7 +28,10 @@ final class OldModels {
         BinlogPosition offset = feed.position();
         BinlogPosition modelAt = requireNonNull(feed.following().modelAt());
         TableId name = job.scope.fold(feed.id);
-        DdlHistory recent = job.ask(new Question.ScanDdl(offset, modelAt, false));
+        // A rebuild could not take back a hidden value that was loaded under another column's name.
+        boolean unaltered = !job.scope.hidesColumns()
+                && job.ask(new Question.UnalteredSince(offset, modelAt)).contains(name);
+        DdlHistory recent = unaltered ? DdlHistory.NONE : job.ask(new Question.ScanDdl(offset, modelAt, false));
         if (recent.replaced().contains(name) && feed.counters.rows() > 0) {
             // Starting at the CREATE would pass over the DROP, and leave the old table's rows.
             Fallbacks.rebuild(job, feed, Fallbacks.REPLACED, null);
@@ -54,9 +60,26 @@ final class OldModels {
         }
         feed.remodel(then);
         feed.setGoal(feed.hasShadow() ? Stage.Goal.CATCH_UP : Stage.Goal.NONE, "");
+        if (unaltered) {
+            feed.trustCatalogUntil(modelAt);
+        }
         if (created != null) {
             feed.moveTo(new FeedPosition.At(created));
         }
+    }
+
+    /**
+     * Whether a statement shows that the catalog was wrong to call the table unaltered, as when the source's clock has
+     * been set back. The rows before the statement were then read in a later shape than they had.
+     *
+     * @param before the position before the statement
+     */
+    static boolean refutesCatalog(FeedDraft feed, Notice.Statement statement, BinlogPosition before) {
+        BinlogPosition until = feed.following().unscannedUntil();
+        return until != null
+                && !before.logReached(until)
+                && statement.change() instanceof TableChange.Altered altered
+                && altered.alteration().undo(feed.model()).filter(feed.model()::sameShape).isEmpty();
     }
 
     /** Undoes the changes since the offset, or since the table was created. */

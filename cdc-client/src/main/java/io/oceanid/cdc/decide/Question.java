@@ -63,6 +63,12 @@ public sealed interface Question<T> {
 
     record IsLocked(TableMapping table) implements OfSource<Boolean> {}
 
+    /**
+     * The tables that the catalog shows to be no newer than an offset, named as the source compares names. Empty
+     * unless that is true of all the job's tables, since one scan serves them all.
+     */
+    record UnalteredSince(BinlogPosition offset, BinlogPosition until) implements OfSource<Set<TableId>> {}
+
     /** @param whole whether to read from the oldest binlog file, and not just from the offset */
     record ScanDdl(BinlogPosition offset, BinlogPosition until, boolean whole) implements OfSource<DdlHistory> {}
 

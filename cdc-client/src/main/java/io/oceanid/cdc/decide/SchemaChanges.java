@@ -36,16 +36,20 @@ final class SchemaChanges {
 
     /** The position after the notices and their effects are stored together, or not at all. */
     static void follow(RuleContext job, FeedDraft feed, List<Notice> notices, BinlogPosition after) {
-        if (feed.stage() instanceof Stage.Following) {
-            feed.moveTo(new FeedPosition.At(notices.stream()
-                    .flatMap(notice ->
-                            notice instanceof Notice.PassedOver rest ? Stream.of(rest.from()) : Stream.empty())
-                    .findFirst()
-                    .orElse(after)));
+        if (!(feed.stage() instanceof Stage.Following)) {
+            return;
         }
+        BinlogPosition before = feed.position();
+        feed.moveTo(new FeedPosition.At(notices.stream()
+                .flatMap(notice -> notice instanceof Notice.PassedOver rest ? Stream.of(rest.from()) : Stream.empty())
+                .findFirst()
+                .orElse(after)));
         for (Notice notice : notices) {
             if (!(feed.stage() instanceof Stage.Following)) {
                 return;
+            } else if (notice instanceof Notice.Statement statement
+                    && OldModels.refutesCatalog(feed, statement, before)) {
+                Fallbacks.rebuild(job, feed, "it was altered after the job's offset, though the source dates it earlier", null);
             } else if (notice instanceof Notice.Statement statement) {
                 follow(job, feed, statement);
             } else if (notice instanceof Notice.Mismatched row) {

@@ -217,7 +217,8 @@ public final class Format1 {
                 shape,
                 table.position() == null ? new FeedPosition.OnCursor(Cursor.MAIN) : new FeedPosition.At(position),
                 table.snapshot() == null ? settled : Stage.Goal.COPY_AGAIN,
-                table.phase() == Phase.STREAM ? ifPresent(job.modelsAt(), StoredPosition::live) : null);
+                table.phase() == Phase.STREAM ? ifPresent(job.modelsAt(), StoredPosition::live) : null,
+                null);
     }
 
     private Shape shape(Format1Table table, @Nullable TableModel model) {

@@ -1,5 +1,6 @@
 package io.oceanid.cdc.format;
 
+import static com.fasterxml.jackson.annotation.JsonInclude.Include.NON_NULL;
 import static io.oceanid.cdc.format.Convert.each;
 import static io.oceanid.cdc.format.Convert.ifPresent;
 
@@ -41,7 +42,8 @@ sealed interface StoredStage {
                     StoredShape.of(following.shape()),
                     StoredFeedPosition.of(following.feedPosition()),
                     EnumNames.GOAL.of(following.goal()),
-                    ifPresent(following.modelAt(), StoredPosition::of));
+                    ifPresent(following.modelAt(), StoredPosition::of),
+                    ifPresent(following.unscannedUntil(), StoredPosition::of));
         }
         Stage.Out out = (Stage.Out) stage;
         return new StoredOut(EnumNames.EXIT.of(out.exit()), out.reason(), ifPresent(out.model(), StoredModel::of));
@@ -67,7 +69,8 @@ sealed interface StoredStage {
             StoredShape shape,
             StoredFeedPosition place,
             String goal,
-            @Nullable StoredPosition modelAt) implements StoredStage {
+            @Nullable StoredPosition modelAt,
+            @JsonInclude(NON_NULL) @Nullable StoredPosition unscannedUntil) implements StoredStage {
         @Override
         public Stage live() {
             return new Stage.Following(
@@ -75,7 +78,8 @@ sealed interface StoredStage {
                     shape.live(),
                     place.live(),
                     EnumNames.GOAL.live(goal),
-                    ifPresent(modelAt, StoredPosition::live));
+                    ifPresent(modelAt, StoredPosition::live),
+                    ifPresent(unscannedUntil, StoredPosition::live));
         }
     }
 

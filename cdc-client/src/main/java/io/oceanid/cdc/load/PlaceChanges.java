@@ -54,6 +54,10 @@ final class PlaceChanges {
         movedHashes.set(shortHash(row));
     }
 
+    boolean hasMoves() {
+        return !movedHashes.isEmpty();
+    }
+
     /** True of every line of a key that has {@link #moved}, and of a few others. */
     boolean sharesKeyWithAMove(int row) {
         return movedHashes.get(shortHash(row));

@@ -24,14 +24,14 @@ public final class Slices {
         private long rows;
         private long bytes;
 
-        private void add(byte[] chunk, int start, int end) {
+        private void add(byte[] chunk, int start, int end, int lines) {
             ByteBuffer last = body.isEmpty() ? null : body.get(body.size() - 1);
             if (last != null && last.array() == chunk && last.limit() == start) {
                 last.limit(end);
             } else {
                 body.add(ByteBuffer.wrap(chunk, start, end - start));
             }
-            rows++;
+            rows += lines;
             bytes += end - start;
         }
 
@@ -83,15 +83,15 @@ public final class Slices {
         return cut.slices;
     }
 
-    void add(byte[] chunk, int start, int end) {
+    void add(byte[] chunk, int start, int end, int lines) {
         while (filling < slices.size() - 1 && slices.get(filling).bytes >= bytesEach) {
             filling++;
         }
-        slices.get(filling).add(chunk, start, end);
+        slices.get(filling).add(chunk, start, end, lines);
     }
 
     /** Adds one of the lines of a row that has moved. They go into one slice, so that no query sees the row twice. */
     void addMoved(int keyHash, byte[] chunk, int start, int end) {
-        slices.get(keyHash % slices.size()).add(chunk, start, end);
+        slices.get(keyHash % slices.size()).add(chunk, start, end, 1);
     }
 }

@@ -347,12 +347,8 @@ public final class TableBatch implements RowSink {
     /** The lines that are left, with neighbours joined. */
     public List<ByteBuffer> body() {
         List<ByteBuffer> body = new ArrayList<>();
-        int first = superseded.nextClearBit(0);
-        while (first < rows) {
-            int last = first;
-            while (last + 1 < rows && !superseded.get(last + 1) && field(last + 1, CHUNK) == field(first, CHUNK)) {
-                last++;
-            }
+        for (int first = superseded.nextClearBit(0); first < rows; ) {
+            int last = lastOfRun(first);
             body.add(ByteBuffer.wrap(chunk(first), field(first, START), field(last, END) - field(first, START))
                     .slice());
             first = superseded.nextClearBit(last + 1);
@@ -360,14 +356,31 @@ public final class TableBatch implements RowSink {
         return body;
     }
 
+    /** The last of the lines that follow this one in its chunk with none superseded between them. */
+    private int lastOfRun(int first) {
+        int gap = superseded.nextSetBit(first);
+        int last = first;
+        for (int beyond = gap < 0 ? rows : gap; beyond - last > 1; ) {
+            int middle = (last + beyond) >>> 1;
+            if (field(middle, CHUNK) == field(first, CHUNK)) {
+                last = middle;
+            } else {
+                beyond = middle;
+            }
+        }
+        return last;
+    }
+
     /** Hands over the lines that {@link #body} holds. */
     void addTo(Slices slices) {
-        for (int row = superseded.nextClearBit(0); row < rows; row = superseded.nextClearBit(row + 1)) {
-            if (placeChanges.sharesKeyWithAMove(row)) {
-                slices.addMoved(keyHash(row), chunk(row), field(row, START), field(row, END));
+        for (int first = superseded.nextClearBit(0); first < rows; ) {
+            int last = placeChanges.hasMoves() ? first : lastOfRun(first);
+            if (placeChanges.sharesKeyWithAMove(first)) {
+                slices.addMoved(keyHash(first), chunk(first), field(first, START), field(first, END));
             } else {
-                slices.add(chunk(row), field(row, START), field(row, END));
+                slices.add(chunk(first), field(first, START), field(last, END), last - first + 1);
             }
+            first = superseded.nextClearBit(last + 1);
         }
     }
 

@@ -103,6 +103,17 @@ public final class CatalogReader {
                 .orElse(table);
     }
 
+    /** {@link Catalog#alteredMicros} for the job's tables, named as the source compares names. */
+    Map<TableId, Long> alteredMicros() {
+        Map<TableId, Long> times = new HashMap<>();
+        catalog.alteredMicros().forEach((name, micros) -> {
+            if (scope.contains(scope.id(name))) {
+                times.put(scope.fold(scope.id(name)), micros);
+            }
+        });
+        return times;
+    }
+
     List<TableId> views() {
         return catalog.views().stream().map(scope::id).sorted().toList();
     }

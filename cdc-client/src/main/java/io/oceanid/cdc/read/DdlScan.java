@@ -18,16 +18,19 @@ import io.oceanid.source.binlog.Mark;
 import io.oceanid.source.binlog.StartOffset;
 import io.oceanid.source.binlog.Transaction;
 import io.oceanid.source.catalog.Cascade;
+import io.oceanid.source.catalog.Catalog;
 import io.oceanid.types.Dialect;
 import io.oceanid.types.Failure;
 import io.oceanid.types.binlog.ParentRows;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects from a stretch of the binlog, for each table, the changes of shape since it was last created. */
@@ -40,6 +43,8 @@ final class DdlScan implements BinlogListener {
     private final Set<TableId> replaced = new HashSet<>();
     private final List<TableId> justCreated = new ArrayList<>();
     private final Set<String> droppedDatabases = new HashSet<>();
+    private long earliestMicros = Long.MAX_VALUE;
+    private long lastMicros;
 
     private DdlScan(Dialect dialect, TableScope scope, Question.ScanDdl range) {
         this.scope = scope;
@@ -49,28 +54,63 @@ final class DdlScan implements BinlogListener {
 
     static DdlHistory run(Binlog binlog, Dialect dialect, TableScope scope, Question.ScanDdl range) {
         DdlScan scan = new DdlScan(dialect, scope, range);
+        scan.read(binlog, () -> false);
+        return new DdlHistory(scan.entries, scan.createdAt, scan.replaced);
+    }
+
+    /**
+     * Compares the tables' times with that of the first transaction after the offset. They have whole seconds, and a
+     * DDL is logged a little after its time, so the binlog is read until it is clearly later than all of them.
+     *
+     * @param alteredMicros as {@link Catalog#alteredMicros} gives them, read after the question's last position
+     */
+    static Set<TableId> unaltered(
+            Binlog binlog,
+            Dialect dialect,
+            TableScope scope,
+            Map<TableId, Long> alteredMicros,
+            Question.UnalteredSince since) {
+        if (alteredMicros.isEmpty() || alteredMicros.containsValue(0L)) {
+            return Set.of();
+        }
+        long newest = Collections.max(alteredMicros.values());
+        long clearlyLater = newest + Catalog.ddlDelayMicros(dialect);
+        DdlScan scan = new DdlScan(dialect, scope, new Question.ScanDdl(since.offset(), since.until(), false));
+        BooleanSupplier altered = () -> scan.earliestMicros < newest || !scan.entries.isEmpty();
+        scan.read(binlog, () -> altered.getAsBoolean() || scan.lastMicros >= clearlyLater);
+        return altered.getAsBoolean() ? Set.of() : alteredMicros.keySet();
+    }
+
+    /** Reads to the binlog's present end, or until it has read enough. */
+    private void read(Binlog binlog, BooleanSupplier enough) {
         BinlogPosition from = range.whole() ? binlog.resolve(StartOffset.Word.EARLIEST) : range.offset();
         Mark now = binlog.mark();
         // The readers of the cursors have the numbers below this one.
         try (BinlogStream stream = binlog.open(from, Cursor.MAX + (range.whole() ? 1 : 0))) {
-            for (long polls = 0; ; polls++) {
-                boolean read = stream.poll(scan, Duration.ofMillis(50));
-                if (!scan.justCreated.isEmpty() && stream.atBoundary()) {
-                    scan.justCreated.forEach(name -> scan.createdAt.put(name, stream.position()));
-                    scan.justCreated.clear();
+            for (long polls = 0; !enough.getAsBoolean(); polls++) {
+                boolean read = stream.poll(this, Duration.ofMillis(50));
+                if (!justCreated.isEmpty() && stream.atBoundary()) {
+                    justCreated.forEach(name -> createdAt.put(name, stream.position()));
+                    justCreated.clear();
                 }
                 if (!read || polls % 1024 == 0) {
                     Workers.checkStopped();
                     if (now.progressAt(stream.position()) != Mark.Progress.BEHIND) {
-                        return new DdlHistory(scan.entries, scan.createdAt, scan.replaced);
+                        return;
                     }
                 }
             }
         }
     }
 
+    private void noteTime(Transaction transaction) {
+        lastMicros = transaction.commitMicros();
+        earliestMicros = Math.min(earliestMicros, lastMicros);
+    }
+
     @Override
     public void statement(StatementText statement, Transaction transaction) {
+        noteTime(transaction);
         if (transaction.isAfter(range.until())) {
             return;
         }
@@ -116,6 +156,7 @@ final class DdlScan implements BinlogListener {
 
     @Override
     public BinlogListener.@Nullable Target target(TableName table, Transaction transaction) {
+        noteTime(transaction);
         TableId name = scope.fold(TableId.of(table));
         // CREATE ... SELECT logs its rows in the CREATE's transaction, which the table would start after.
         if (justCreated.contains(name)

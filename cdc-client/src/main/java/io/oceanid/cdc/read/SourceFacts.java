@@ -5,6 +5,7 @@ import io.oceanid.cdc.decide.Facts;
 import io.oceanid.cdc.decide.Question;
 import io.oceanid.cdc.decide.StartPoint;
 import io.oceanid.cdc.spec.TableScope;
+import io.oceanid.cdc.state.TableId;
 import io.oceanid.source.AccessDenied;
 import io.oceanid.source.Probe;
 import io.oceanid.source.Source;
@@ -17,6 +18,7 @@ import io.oceanid.types.Failure;
 import io.oceanid.types.TableMapping;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Answers the decider's questions about the source. Thread-safe. */
@@ -28,6 +30,8 @@ public final class SourceFacts implements Facts {
 
     /** All the feeds of a job that starts at an old offset ask the same, and the past does not change. */
     private final Map<Question.ScanDdl, DdlHistory> scans = new ConcurrentHashMap<>();
+
+    private final Map<Question.UnalteredSince, Set<TableId>> unaltered = new ConcurrentHashMap<>();
 
     public SourceFacts(Source source, Binlog binlog, CatalogReader catalog, TableScope scope) {
         this.source = source;
@@ -63,6 +67,9 @@ public final class SourceFacts implements Facts {
             return DateSpan.days(source, days.table(), days.column());
         } else if (question instanceof Question.CompareRows rows) {
             return catalog.compareRows(rows.partitions(), rows.table());
+        } else if (question instanceof Question.UnalteredSince since) {
+            return unaltered.computeIfAbsent(
+                    since, first -> DdlScan.unaltered(binlog, source.dialect(), scope, catalog.alteredMicros(), first));
         } else if (question instanceof Question.ScanDdl scan) {
             return scans.computeIfAbsent(scan, first -> DdlScan.run(binlog, source.dialect(), scope, first));
         }

@@ -210,6 +210,12 @@ public final class TableScope {
         return settingOrDefault(table, TableSetting.SOURCE_COLUMN);
     }
 
+    /** Whether any table has a setting that leaves out or hashes columns. */
+    public boolean hidesColumns() {
+        return Stream.of(TableSetting.EXCLUDE_COLUMNS, TableSetting.INCLUDE_COLUMNS, TableSetting.HASH_COLUMNS)
+                .anyMatch(setting -> !values(setting).isEmpty());
+    }
+
     public Optional<String> sourceName() {
         return Optional.ofNullable(scope.sourceName());
     }

@@ -46,20 +46,22 @@ public sealed interface Stage {
      *
      * @param modelAt after a start at an old offset, the later position at which the model was read; null once the
      *     model is valid at the feed's own position
+     * @param unscannedUntil where the model was read, if only the catalog's times show that it was valid at the offset
      */
     record Following(
             String reason,
             Shape shape,
             FeedPosition feedPosition,
             Goal goal,
-            @Nullable BinlogPosition modelAt) implements Started {
+            @Nullable BinlogPosition modelAt,
+            @Nullable BinlogPosition unscannedUntil) implements Started {
         @Override
         public Following withShape(Shape next) {
-            return new Following(reason, next, feedPosition, goal, modelAt);
+            return new Following(reason, next, feedPosition, goal, modelAt, unscannedUntil);
         }
 
         public Following at(FeedPosition next) {
-            return new Following(reason, shape, next, goal, modelAt);
+            return new Following(reason, shape, next, goal, modelAt, unscannedUntil);
         }
     }
 

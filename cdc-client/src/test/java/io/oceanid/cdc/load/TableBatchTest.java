@@ -147,13 +147,14 @@ class TableBatchTest {
                 lines(batch.body()));
     }
 
-    @Test
-    void slicesAreNearlyEvenAndShareNoKey() {
+    @ParameterizedTest
+    @ValueSource(ints = {0, 500})
+    void slicesAreNearlyEvenAndShareNoKey(int moved) {
         TableBatch batch = batch(false);
         Random random = new Random(7);
         IntStream.range(0, 20_000).forEach(number -> change(batch, random, number));
         batch.merge();
-        batch.keys().stream().limit(500).forEach(key -> batch.deleteAt(key, ",\"place\":9".getBytes(UTF_8)));
+        batch.keys().stream().limit(moved).forEach(key -> batch.deleteAt(key, ",\"place\":9".getBytes(UTF_8)));
         long bytes = batch.body().stream().mapToLong(ByteBuffer::remaining).sum();
 
         List<String> all = new ArrayList<>();

@@ -65,6 +65,8 @@ final class Servers implements Facts {
             return TableSummary.NONE;
         } else if (question instanceof Question.CompareRows) {
             return new ReplacedRows.Kept(List.of(), false);
+        } else if (question instanceof Question.UnalteredSince since) {
+            return source.unaltered(since);
         } else if (question instanceof Question.ScanDdl range) {
             job.world.scheduler.count(Milestone.OLD_SHAPE_SCANNED, "");
             return source.history(range);

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The source database: its tables and its log. */
@@ -98,6 +99,14 @@ final class Source {
             }
         }
         return new SourceTables(found, locked);
+    }
+
+    /** What a catalog whose times are right shows. */
+    Set<TableId> unaltered(Question.UnalteredSince since) {
+        DdlHistory history = history(new Question.ScanDdl(since.offset(), since.until(), false));
+        return history.entries().isEmpty()
+                ? tables.stream().map(table -> table.id).collect(Collectors.toSet())
+                : Set.of();
     }
 
     /** What {@code DdlScan} finds. */

@@ -22,12 +22,22 @@ final class EventReader implements AutoCloseable {
     private static final int FULL_PACKET = 0xFFFFFF;
     private static final int SPOOL_ABOVE = 4 << 20;
 
+    /**
+     * Every sound event leaves a CRC32 in the same state. These four bytes, little-endian, and the zero that marks an
+     * event's packet take it from there to its initial state.
+     */
+    private static final int RESET_CRC = 0x2AC0_D92F;
+
     private final Wire wire;
     private Duration silenceLimit;
     private final CRC32 crc = new CRC32();
     private byte[] buffer = new byte[1 << 18];
     private int next;
     private int limit;
+
+    /** How many bytes from {@link #next} on have passed {@link #verifyFollowing}. */
+    private int verified;
+
     private long lastHeard = System.nanoTime();
     private volatile @Nullable Spool spool;
 
@@ -45,11 +55,23 @@ final class EventReader implements AutoCloseable {
 
     /** @return false if no whole event came within the wait */
     boolean next(BinlogEvent event, int waitMillis) throws IOException {
+        if (verified == 0) {
+            return verifyNext(event, waitMillis);
+        }
+        int start = next + PACKET_HEADER + 1;
+        int end = start + (int) EventHeader.eventSize(buffer, start);
+        verified -= end - next;
+        next = end;
+        event.set(buffer, start, end - EventChecksum.SIZE);
+        return true;
+    }
+
+    private boolean verifyNext(BinlogEvent event, int waitMillis) throws IOException {
         close();
         if (!fill(PACKET_HEADER + 1, waitMillis)) {
             return false;
         }
-        int length = packetLength();
+        int length = packetLength(next);
         if (length > SPOOL_ABOVE) {
             spool(event);
             return true;
@@ -74,8 +96,53 @@ final class EventReader implements AutoCloseable {
                 throw event.malformed("its checksum is wrong");
             }
             event.set(buffer, start, end - EventChecksum.SIZE);
+            verifyFollowing();
         }
         return true;
+    }
+
+    /**
+     * Verifies the ordinary events that follow in the buffer with one computation, since starting a CRC32 costs more
+     * than a small event's bytes do. {@link #crc} has just passed a sound event, and each packet header is replaced
+     * by {@link #RESET_CRC}. One damaged event leaves the result wrong whatever follows it. The headers are then put
+     * back, so that the events before it are still delivered and the error names the right one.
+     */
+    private void verifyFollowing() {
+        int end = next;
+        while (isOrdinaryEvent(end)) {
+            end = replaceHeader(end, RESET_CRC);
+        }
+        crc.update(buffer, next, end - next);
+        if (EventChecksum.matches(crc)) {
+            verified = end - next;
+            return;
+        }
+        for (int at = next; at < end; ) {
+            at = replaceHeader(at, (int) EventHeader.eventSize(buffer, at + PACKET_HEADER + 1) + 1);
+        }
+    }
+
+    /** Whether the buffer has a whole packet here, with one event that does not change how checksums are read. */
+    private boolean isOrdinaryEvent(int packet) {
+        int start = packet + PACKET_HEADER + 1;
+        if (limit - start < EventHeader.SIZE) {
+            return false;
+        }
+        int size = packetLength(packet) - 1;
+        return buffer[start - 1] == 0
+                && size >= EventHeader.SIZE + EventChecksum.SIZE
+                && size <= limit - start
+                && size == EventHeader.eventSize(buffer, start)
+                && EventHeader.type(buffer, start) != EventType.FORMAT_DESCRIPTION;
+    }
+
+    /** Returns where the next packet starts. */
+    private int replaceHeader(int packet, int header) {
+        for (int i = 0; i < PACKET_HEADER; i++) {
+            buffer[packet + i] = (byte) (header >>> (i * Byte.SIZE));
+        }
+        int start = packet + PACKET_HEADER + 1;
+        return start + (int) EventHeader.eventSize(buffer, start);
     }
 
     private void readChecksumSetting(BinlogEvent event, int start, int end) {
@@ -117,7 +184,7 @@ final class EventReader implements AutoCloseable {
         int length = FULL_PACKET;
         for (int marker = 1; length == FULL_PACKET && whole.size() <= size; marker = 0) {
             await(PACKET_HEADER);
-            length = packetLength();
+            length = packetLength(next);
             next += PACKET_HEADER + marker;
             for (int left = length - marker; left > 0; ) {
                 await(1);
@@ -141,8 +208,8 @@ final class EventReader implements AutoCloseable {
         }
     }
 
-    private int packetLength() {
-        return (int) EventHeader.int32(buffer, next) & FULL_PACKET;
+    private int packetLength(int packet) {
+        return (int) EventHeader.int32(buffer, packet) & FULL_PACKET;
     }
 
     private void await(int count) throws IOException {

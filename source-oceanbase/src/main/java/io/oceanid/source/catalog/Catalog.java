@@ -2,6 +2,7 @@ package io.oceanid.source.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import io.oceanid.schema.TableName;
 import io.oceanid.source.Databases;
 import io.oceanid.source.LockWaits;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -168,6 +170,25 @@ public final class Catalog {
                         connection -> scope(connection, null)
                                 .select("0", "TABLES", "AND TABLE_TYPE = 'VIEW'")
                                 .keySet())));
+    }
+
+    /**
+     * When each table was last created, altered or renamed, in epoch microseconds, truncated to the second. It is 0
+     * where the server does not keep that. A table that is locked is left out.
+     */
+    public Map<TableName, Long> alteredMicros() {
+        Map<TableName, TableListing> tables = source.query(
+                "list the tables of database " + source.settings().database(),
+                SlowQueries.allowedIn(LockWaits.limitedIn(
+                        source.dialect(),
+                        LOCK_WAIT_SECONDS,
+                        connection -> TableListing.read(scope(connection, null), source.dialect()))));
+        return Maps.transformValues(tables, table -> table.altered() / 1000);
+    }
+
+    /** How much later than its time in {@link #alteredMicros} a DDL may be in the binlog. */
+    public static long ddlDelayMicros(Dialect dialect) {
+        return dialect == Dialect.OCEANBASE ? TableStorage.DDL_DELAY / 1000 : TimeUnit.SECONDS.toMicros(2);
     }
 
     private InformationSchema scope(Connection connection, @Nullable TableName only) throws SQLException {

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
  * A base table's row of information_schema.TABLES.
  *
  * @param engine in upper case
- * @param altered on OceanBase, the time of the table's last DDL in epoch nanoseconds; else 0
+ * @param altered the time of the table's last DDL in epoch nanoseconds; 0 if the server does not keep it
  */
 record TableListing(
         boolean versioned, String engine, String collation, long estimatedRows, long altered, TableSummary summary) {
@@ -36,7 +36,7 @@ record TableListing(
                 name -> dialect == Dialect.MYSQL_8 ? "IF(ENGINE = 'MEMORY', 0, " + name + ")" : name;
         schema.select(
                         "TABLE_TYPE, TABLE_COLLATION, " + statistic.apply("TABLE_ROWS") + ", "
-                                + (oceanBase ? "UNIX_TIMESTAMP(UPDATE_TIME)" : "0") + ", ENGINE, TABLE_COMMENT, "
+                                + alteredSql(dialect) + ", ENGINE, TABLE_COMMENT, "
                                 + statistic.apply("DATA_LENGTH"),
                         "TABLES",
                         "AND TABLE_TYPE IN ('BASE TABLE', '" + VERSIONED + "')")
@@ -57,6 +57,19 @@ record TableListing(
                     }
                 });
         return tables;
+    }
+
+    /**
+     * MariaDB's InnoDB gives the ctime of the table's definition file, which on Linux every ALTER and RENAME sets.
+     * MySQL 8 keeps its CREATE_TIME through a RENAME.
+     */
+    private static String alteredSql(Dialect dialect) {
+        return switch (dialect) {
+            case OCEANBASE -> "UNIX_TIMESTAMP(UPDATE_TIME)";
+            case MARIADB ->
+                "IF(ENGINE = 'InnoDB' AND @@version_compile_os LIKE '%inux%', UNIX_TIMESTAMP(CREATE_TIME), 0)";
+            default -> "0";
+        };
     }
 
     /** Reads a UNIX_TIMESTAMP, with 0 for NULL. */

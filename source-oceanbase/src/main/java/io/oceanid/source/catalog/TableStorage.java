@@ -16,7 +16,7 @@ public record TableStorage(Map<String, Long> created, long altered, long seen) {
     static final String WHOLE_TABLE = "";
 
     /** A DDL's time is taken before it commits, and each server of a cluster learns of it a little later. */
-    private static final long DDL_DELAY = TimeUnit.SECONDS.toNanos(10);
+    static final long DDL_DELAY = TimeUnit.SECONDS.toNanos(10);
 
     /** Whether a DDL may have taken effect after an instant. */
     boolean mayBeAlteredAfter(long instant) {

@@ -13,7 +13,9 @@ import io.oceanid.source.catalog.Cascade;
 import io.oceanid.types.Dialect;
 import io.oceanid.types.Failure;
 import io.oceanid.types.binlog.ParentRows;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -180,6 +182,29 @@ class EventsTest implements BinlogListener {
                 Dialect.OCEANBASE, MadeUpDump.START.withStartScn(MadeUpDump.SECOND * 1_000_000_000 + 2_500)));
 
         assertThat(statements).containsExactly("equal", "logical clock");
+    }
+
+    @Test
+    void eventsThatComeTogetherAreDeliveredUpToTheDamagedOne() throws IOException {
+        MadeUpDump dump = new MadeUpDump().ddl(1, "DROP TABLE a").ddl(2, "DROP TABLE b").ddl(3, "DROP TABLE c");
+        int start = 0;
+        for (int sound = 0; sound < dump.events.size(); sound++) {
+            int end = start + 5 + dump.events.get(sound).length;
+            for (int damaged = start + 5; sound >= 2 && damaged < end; damaged++) {
+                byte[] packets = dump.packets();
+                packets[damaged] ^= 1;
+                InputStream in = new ByteArrayInputStream(packets);
+                EventReader reader =
+                        new EventReader((buffer, at, length, wait) -> in.read(buffer, at, length), Dump.SILENCE_LIMIT);
+                BinlogEvent event = new BinlogEvent();
+                for (byte[] expected : dump.events.subList(0, sound)) {
+                    assertThat(reader.next(event, 1)).isTrue();
+                    assertThat(event.size()).isEqualTo(expected.length);
+                }
+                assertThatThrownBy(() -> reader.next(event, 1)).isInstanceOf(Failure.class);
+            }
+            start = end;
+        }
     }
 
     @Test
