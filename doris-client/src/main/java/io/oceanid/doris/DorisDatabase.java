@@ -242,8 +242,7 @@ public final class DorisDatabase {
      * 500 tables, and says nothing of their ids, partitions or properties.
      */
     public Set<DorisTable> unchanged(List<DorisTable> described) {
-        return query(
-                "list the columns of Doris database " + name, c -> new UnchangedTables(c, name).among(described));
+        return query("list the columns of Doris database " + name, c -> new UnchangedTables(c, name).among(described));
     }
 
     /**

@@ -91,7 +91,8 @@ public final class TableStatements {
     /** Fails if the table has rollups. SHOW CREATE TABLE leaves them out, so a swap would lose them unnoticed. */
     private void refuseRollups(String table) {
         List<String> indexes = database.query(
-                "list the rollups of " + database.label(table), c -> DorisSql.values(c, "DESC " + database.qualified(table) + " ALL", 1));
+                "list the rollups of " + database.label(table),
+                c -> DorisSql.values(c, "DESC " + database.qualified(table) + " ALL", 1));
         for (String index : indexes) {
             if (!index.isEmpty() && !index.equalsIgnoreCase(table)) {
                 throw ShadowLayout.cannotKeep(table, "its rollup or materialized view " + index);
@@ -138,7 +139,10 @@ public final class TableStatements {
             if (clause.isEmpty()) {
                 return false;
             }
-            change("alter " + database.label(table), table, "ALTER TABLE " + database.qualified(table) + " " + clause.get());
+            change(
+                    "alter " + database.label(table),
+                    table,
+                    "ALTER TABLE " + database.qualified(table) + " " + clause.get());
         } catch (Failure e) {
             if (!SqlErrors.refused(e)) {
                 throw e;
@@ -156,7 +160,10 @@ public final class TableStatements {
 
     public void comment(String table, Comments comments) {
         for (String clause : comments.clauses()) {
-            change("change the comments of " + database.label(table), table, "ALTER TABLE " + database.qualified(table) + " " + clause);
+            change(
+                    "change the comments of " + database.label(table),
+                    table,
+                    "ALTER TABLE " + database.qualified(table) + " " + clause);
         }
     }
 
@@ -173,7 +180,10 @@ public final class TableStatements {
      */
     public void dropIfExists(String table) {
         if (database.exists()) {
-            change("drop " + database.label(table), table, "DROP TABLE IF EXISTS " + database.qualified(table) + " FORCE");
+            change(
+                    "drop " + database.label(table),
+                    table,
+                    "DROP TABLE IF EXISTS " + database.qualified(table) + " FORCE");
         }
     }
 
@@ -199,7 +209,9 @@ public final class TableStatements {
         String sql = "SHOW ALTER TABLE COLUMN FROM " + Quoting.name(database.name()) + " WHERE TableName = "
                 + Quoting.string(stored) + " ORDER BY CreateTime DESC LIMIT 1";
         Backoff backoff = new Backoff(timeouts.retries());
-        while (database.query("follow the schema change of " + database.label(table), c -> DorisSql.rows(c, sql)).stream()
+        while (database
+                .query("follow the schema change of " + database.label(table), c -> DorisSql.rows(c, sql))
+                .stream()
                 .anyMatch(job -> !ENDED.contains(job.getOrDefault("State", "")))) {
             backoff.pause();
         }

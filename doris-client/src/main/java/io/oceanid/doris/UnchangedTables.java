@@ -37,12 +37,13 @@ record UnchangedTables(Connection connection, String database) {
         String where = " WHERE TABLE_SCHEMA = " + Quoting.string(database) + " AND TABLE_NAME IN ("
                 + tables.keySet().stream().map(Quoting::string).collect(Collectors.joining(", ")) + ")";
         Set<String> unchanged = new HashSet<>();
-        DorisSql.forEachRow(connection, "SELECT TABLE_NAME, TABLE_COMMENT FROM information_schema.tables" + where, row -> {
-            DorisTable table = tables.get(row.getOrDefault("TABLE_NAME", ""));
-            if (table != null && table.comment().equals(row.getOrDefault("TABLE_COMMENT", ""))) {
-                unchanged.add(table.name());
-            }
-        });
+        DorisSql.forEachRow(
+                connection, "SELECT TABLE_NAME, TABLE_COMMENT FROM information_schema.tables" + where, row -> {
+                    DorisTable table = tables.get(row.getOrDefault("TABLE_NAME", ""));
+                    if (table != null && table.comment().equals(row.getOrDefault("TABLE_COMMENT", ""))) {
+                        unchanged.add(table.name());
+                    }
+                });
 
         Multiset<String> sameColumns = HashMultiset.create();
         String columns = "SELECT TABLE_NAME, COLUMN_NAME, ORDINAL_POSITION, COLUMN_TYPE, IS_NULLABLE, COLUMN_KEY"
@@ -57,7 +58,8 @@ record UnchangedTables(Connection connection, String database) {
             }
         });
         tables.values().stream()
-                .filter(table -> sameColumns.count(table.name()) != table.columns().size())
+                .filter(table ->
+                        sameColumns.count(table.name()) != table.columns().size())
                 .forEach(table -> unchanged.remove(table.name()));
         return unchanged;
     }
@@ -70,7 +72,8 @@ record UnchangedTables(Connection connection, String database) {
         DorisColumn column = table.columns().get(position - 1);
         String type = row.getOrDefault("COLUMN_TYPE", "");
         return column.name().equals(row.get("COLUMN_NAME"))
-                && column.type().equals(type.equals("tinyint(1)") ? DorisType.of(DorisType.Kind.BOOLEAN) : TypeFit.parse(type))
+                && column.type()
+                        .equals(type.equals("tinyint(1)") ? DorisType.of(DorisType.Kind.BOOLEAN) : TypeFit.parse(type))
                 && column.nullable() == "yes".equalsIgnoreCase(row.get("IS_NULLABLE"))
                 && column.key() != row.getOrDefault("COLUMN_KEY", "").isEmpty();
     }

@@ -23,10 +23,12 @@ class DistributionTest extends OnEachVersion {
 
     private static String shadowOf(String table, List<DorisColumn> columns, Distribution distribution) {
         String shadow = table + "_next";
-        cluster.database.tables().createShadow(
-                definition(shadow, columns).with("", distribution),
-                table,
-                cluster.database.describe(table).orElseThrow().columns());
+        cluster.database
+                .tables()
+                .createShadow(
+                        definition(shadow, columns).with("", distribution),
+                        table,
+                        cluster.database.describe(table).orElseThrow().columns());
         return shadow;
     }
 
@@ -50,8 +52,9 @@ class DistributionTest extends OnEachVersion {
     @Test
     void aShadowCanGoWithoutThePartitionsThatTheJobMade() throws SQLException {
         Distribution.Ranges months = new Distribution.Ranges("created", Partitioning.Unit.MONTH, false);
-        cluster.database.tables().create(
-                definition("monthly", List.of(ID, CREATED)).with("", new Distribution(months, false, 2, 0)));
+        cluster.database
+                .tables()
+                .create(definition("monthly", List.of(ID, CREATED)).with("", new Distribution(months, false, 2, 0)));
         cluster.sql("INSERT INTO db.monthly VALUES (1, '2026-01-01'), (2, '2026-01-31'), (3, '9999-12-31')");
 
         String flat = shadowOf("monthly", List.of(ID, column("created", "date")), new Distribution(null, true, 0, 0));
@@ -75,7 +78,9 @@ class DistributionTest extends OnEachVersion {
     void aChangedCommentArrivesWithoutEscapes() {
         String table = cluster.create(PLAIN);
         for (String text : List.of("it's", "say \"q\"", "a''b \"\" 中 \\", "")) {
-            cluster.database.tables().comment(table, new Comments(Comments.marked(text, "oceanid:job1"), Map.of("v", text)));
+            cluster.database
+                    .tables()
+                    .comment(table, new Comments(Comments.marked(text, "oceanid:job1"), Map.of("v", text)));
 
             DorisTable changed = cluster.database.describe(table).orElseThrow();
             assertThat(changed.comment()).endsWith("oceanid:job1");

@@ -67,7 +67,10 @@ class DorisDatabaseTest extends OnEachVersion {
         assertThat(cluster.database.unchanged(List.of(table))).containsExactly(table);
         assertThat(cluster.database.describe(table.name().toUpperCase(Locale.ROOT)))
                 .isEmpty();
-        assertFails(() -> cluster.database.tables().create(definition(table.name(), columns)), NEEDS_PERSON, "already exists");
+        assertFails(
+                () -> cluster.database.tables().create(definition(table.name(), columns)),
+                NEEDS_PERSON,
+                "already exists");
     }
 
     @Test
@@ -95,9 +98,12 @@ class DorisDatabaseTest extends OnEachVersion {
     @Test
     void aLightChangeReadsItsTableTwiceAndLeavesNoShortTimeout() throws Exception {
         String table = cluster.create(List.of(ID));
-        assertThat(cluster.statementsOf(() -> describe(table))).filteredOn(sql -> sql.contains(table)).hasSize(3);
+        assertThat(cluster.statementsOf(() -> describe(table)))
+                .filteredOn(sql -> sql.contains(table))
+                .hasSize(3);
 
-        assertThat(cluster.statementsOf(() -> cluster.database.tables().alter(table, new AlterStep(Action.ADD, "v", V))))
+        assertThat(cluster.statementsOf(
+                        () -> cluster.database.tables().alter(table, new AlterStep(Action.ADD, "v", V))))
                 .filteredOn(sql -> sql.contains(table))
                 .hasSize(4);
         assertThat(describe(table).columns()).containsExactly(ID, V);
@@ -195,10 +201,11 @@ class DorisDatabaseTest extends OnEachVersion {
         DorisSettings root = cluster.settings("", DorisSettings.Tls.NONE, null);
         try (Doris doris = new Doris(new DorisSettings(root.frontends(), "reader", "pw", root.tls(), null))) {
             DorisDatabase database = doris.database("db");
-            assertThat(database.tables().tryCreate(List.of(new TableDefinition("t", List.of(ID), Map.of(), "m")), "trial"))
+            assertThat(database.tables()
+                            .tryCreate(List.of(new TableDefinition("t", List.of(ID), Map.of(), "m")), "trial"))
                     .isFalse();
-            String remedy =
-                    Assertions.catchThrowable(() -> database.tables().truncate(table)).getMessage();
+            String remedy = Assertions.catchThrowable(() -> database.tables().truncate(table))
+                    .getMessage();
             String grant = remedy.substring(remedy.indexOf("GRANT "), remedy.length() - 1);
             assertFails(() -> doris.loader("db").fence(table, "denied"), NEEDS_PERSON, grant);
 
@@ -336,8 +343,12 @@ class DorisDatabaseTest extends OnEachVersion {
                 new AlterStep(Action.DROP, "v", V),
                 new AlterStep(Action.RENAME, "w", column("v", "varchar(9)")),
                 new AlterStep(Action.MODIFY, "v", column("v", "string")))) {
-            assertThat(cluster.database.tables().alter(table, step)).as("%s", step).isTrue();
-            assertThat(cluster.database.tables().alter(table, step)).as("%s again", step).isTrue();
+            assertThat(cluster.database.tables().alter(table, step))
+                    .as("%s", step)
+                    .isTrue();
+            assertThat(cluster.database.tables().alter(table, step))
+                    .as("%s again", step)
+                    .isTrue();
         }
 
         assertThat(describe(table).columns())
@@ -361,7 +372,9 @@ class DorisDatabaseTest extends OnEachVersion {
         String table = tableWithARow();
         DorisColumn otherDefault = new DorisColumn("v", V.type(), false, true, "7", "");
 
-        assertThat(cluster.database.tables().alter(table, new AlterStep(Action.MODIFY, "v", column("v", "decimal(12,2)"))))
+        assertThat(cluster.database
+                        .tables()
+                        .alter(table, new AlterStep(Action.MODIFY, "v", column("v", "decimal(12,2)"))))
                 .isFalse();
         assertThat(cluster.database.tables().alter(table, new AlterStep(Action.ADD, "v", otherDefault)))
                 .isFalse();
@@ -378,8 +391,10 @@ class DorisDatabaseTest extends OnEachVersion {
         cluster.standIn.faults().holdSchemaChanges(true);
         cluster.sql("ALTER TABLE db." + table + " MODIFY COLUMN v BIGINT");
 
-        CompletableFuture<Boolean> altered = CompletableFuture.supplyAsync(() -> cluster.database.tables().alter(table, WIDEN));
-        CompletableFuture<Void> truncated = CompletableFuture.runAsync(() -> cluster.database.tables().truncate(table));
+        CompletableFuture<Boolean> altered =
+                CompletableFuture.supplyAsync(() -> cluster.database.tables().alter(table, WIDEN));
+        CompletableFuture<Void> truncated =
+                CompletableFuture.runAsync(() -> cluster.database.tables().truncate(table));
         await().atMost(Duration.ofMinutes(1))
                 .during(Duration.ofMillis(300))
                 .until(() -> !altered.isDone() && !truncated.isDone());
@@ -402,7 +417,9 @@ class DorisDatabaseTest extends OnEachVersion {
         List<DorisColumn> wanted = List.of(ID, day, column("v", "bigint"));
         DorisColumn mine = describe(table).column("mine").orElseThrow();
 
-        cluster.database.tables().createShadow(definition("shadow", wanted), table, List.of(ID, day, V, column("gone", "int")));
+        cluster.database
+                .tables()
+                .createShadow(definition("shadow", wanted), table, List.of(ID, day, V, column("gone", "int")));
         cluster.database.tables().swap(table, "shadow");
 
         assertThat(describe(table).columns())
@@ -423,7 +440,9 @@ class DorisDatabaseTest extends OnEachVersion {
         String shadow = TestCluster.newName();
         DorisColumn key = new DorisColumn("v", V.type(), true, false, null, "");
 
-        cluster.database.tables().createShadow(definition(shadow, List.of(key, column("id", "int"))), table, List.of(ID, V));
+        cluster.database
+                .tables()
+                .createShadow(definition(shadow, List.of(key, column("id", "int"))), table, List.of(ID, V));
 
         assertThat(shown(shadow)).contains("UNIQUE KEY(`v`)", "HASH(`v`)");
     }

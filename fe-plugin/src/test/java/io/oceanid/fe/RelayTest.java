@@ -98,7 +98,8 @@ class RelayTest {
             String failing = "SELECT ~0 - 3000 + seq FROM relayed.seq_1_to_5000";
             assertThatThrownBy(() -> relayed.createStatement().executeQuery(failing))
                     .hasMessageContaining("out of range");
-            assertThat(Rig.rows(relayed.createStatement().executeQuery("SELECT 1"))).containsExactly("1");
+            assertThat(Rig.rows(relayed.createStatement().executeQuery("SELECT 1")))
+                    .containsExactly("1");
         }
     }
 

@@ -208,7 +208,8 @@ final class FeedDraft {
     /** Ends the copy. The feed waits at the position that was taken before it. */
     void copied(Stage.Goal goal) {
         Stage.Copying copying = (Stage.Copying) stage;
-        become(new Stage.Following(copying.reason(), copying.shape(), new FeedPosition.At(copying.from()), goal, null, null));
+        become(new Stage.Following(
+                copying.reason(), copying.shape(), new FeedPosition.At(copying.from()), goal, null, null));
     }
 
     /** Puts the feed on the main cursor, wherever that is, with no copy. */
@@ -219,7 +220,13 @@ final class FeedDraft {
     /** Sets the feed's goal, and records that its model is valid at its own position. */
     void setGoal(Stage.Goal goal, String reason) {
         unconfirmedRows &= goal != Stage.Goal.NONE || hasShadow();
-        become(new Stage.Following(reason, shape(), following().feedPosition(), goal, null, following().unscannedUntil()));
+        become(new Stage.Following(
+                reason,
+                shape(),
+                following().feedPosition(),
+                goal,
+                null,
+                following().unscannedUntil()));
     }
 
     /** Records that the binlog up to here was not searched for the table's DDL. */

@@ -21,7 +21,10 @@ public record FeedFailure(TableId feed, Failure failure, During during) {
     public static FeedFailure slow(TableId feed) {
         return new FeedFailure(
                 feed,
-                new Failure(Failure.Kind.TRANSIENT, "Table " + feed + " loads slowly, so the others go on without it", null),
+                new Failure(
+                        Failure.Kind.TRANSIENT,
+                        "Table " + feed + " loads slowly, so the others go on without it",
+                        null),
                 During.WAITING);
     }
 }

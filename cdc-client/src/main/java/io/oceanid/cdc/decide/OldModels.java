@@ -79,7 +79,10 @@ final class OldModels {
         return until != null
                 && !before.logReached(until)
                 && statement.change() instanceof TableChange.Altered altered
-                && altered.alteration().undo(feed.model()).filter(feed.model()::sameShape).isEmpty();
+                && altered.alteration()
+                        .undo(feed.model())
+                        .filter(feed.model()::sameShape)
+                        .isEmpty();
     }
 
     /** Undoes the changes since the offset, or since the table was created. */

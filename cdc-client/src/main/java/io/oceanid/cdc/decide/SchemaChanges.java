@@ -49,7 +49,8 @@ final class SchemaChanges {
                 return;
             } else if (notice instanceof Notice.Statement statement
                     && OldModels.refutesCatalog(feed, statement, before)) {
-                Fallbacks.rebuild(job, feed, "it was altered after the job's offset, though the source dates it earlier", null);
+                Fallbacks.rebuild(
+                        job, feed, "it was altered after the job's offset, though the source dates it earlier", null);
             } else if (notice instanceof Notice.Statement statement) {
                 follow(job, feed, statement);
             } else if (notice instanceof Notice.Mismatched row) {

@@ -70,7 +70,8 @@ sealed interface StoredStage {
             StoredFeedPosition place,
             String goal,
             @Nullable StoredPosition modelAt,
-            @JsonInclude(NON_NULL) @Nullable StoredPosition unscannedUntil) implements StoredStage {
+            @JsonInclude(NON_NULL) @Nullable StoredPosition unscannedUntil)
+            implements StoredStage {
         @Override
         public Stage live() {
             return new Stage.Following(

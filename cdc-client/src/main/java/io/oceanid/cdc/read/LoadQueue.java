@@ -79,7 +79,8 @@ final class LoadQueue {
             if (turn == null) {
                 return;
             }
-            Running started = new Running(turn.parts().get(0).shares.get(0).route.feed(), new CompletableFuture<>());
+            Running started =
+                    new Running(turn.parts().get(0).shares.get(0).route.feed(), new CompletableFuture<>());
             try {
                 workers.background(() -> take(turn, started));
                 running.put(turn.target(), started);

@@ -82,7 +82,9 @@ public final class Jobs {
                         plan.checkpoint(),
                         source.dialect(),
                         plan.missing(),
-                        plan.missing().stream().map(database.tables()::createSql).toList(),
+                        plan.missing().stream()
+                                .map(database.tables()::createSql)
+                                .toList(),
                         plan.adopted(),
                         plan.warnings());
             } catch (RuntimeException e) {

@@ -54,7 +54,8 @@ public sealed interface Stage {
             FeedPosition feedPosition,
             Goal goal,
             @Nullable BinlogPosition modelAt,
-            @Nullable BinlogPosition unscannedUntil) implements Started {
+            @Nullable BinlogPosition unscannedUntil)
+            implements Started {
         @Override
         public Following withShape(Shape next) {
             return new Following(reason, next, feedPosition, goal, modelAt, unscannedUntil);

@@ -144,7 +144,9 @@ class DeciderTest {
                 .filteredOn(Question.Describe.class::isInstance)
                 .containsExactlyInAnyOrderElementsOf(
                         tables.stream().map(Question.Describe::new).toList());
-        assertThat(asked).filteredOn(Question.FullestPartition.class::isInstance).hasSize(30);
+        assertThat(asked)
+                .filteredOn(Question.FullestPartition.class::isInstance)
+                .hasSize(30);
     }
 
     @Test

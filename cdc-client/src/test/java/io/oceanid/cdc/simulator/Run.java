@@ -41,7 +41,6 @@ final class Run {
     /** For each target, the end of its last turn that was set aside. */
     final Map<TargetId, CompletableFuture<Boolean>> setAside = new HashMap<>();
 
-
     private final Scheduler scheduler;
     private final Questions questions;
     private final Copier copier;

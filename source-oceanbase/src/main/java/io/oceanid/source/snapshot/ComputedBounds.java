@@ -56,7 +56,9 @@ final class ComputedBounds {
 
     /** Empty if the bound has to be found in another way. */
     synchronized Optional<Split> splitAfter(@Nullable KeyBound after, int rows) {
-        if (!applies || rows < SMALLEST_SPLIT || (after != null && !table.directions(after).isEmpty())) {
+        if (!applies
+                || rows < SMALLEST_SPLIT
+                || (after != null && !table.directions(after).isEmpty())) {
             return Optional.empty();
         }
         if (sparseSplits > 0) {

@@ -145,7 +145,8 @@ public final class PageReader {
 
     private <T> Page<T> inKeyOrder(@Nullable KeyBound after, int size, RowFunction<T> function) {
         List<String> filter = table.plainFilter();
-        List<String> columns = Stream.concat(selection.all().stream(), filter.stream().map(test -> "IF(" + test + ", 1, NULL)"))
+        List<String> columns = Stream.concat(
+                        selection.all().stream(), filter.stream().map(test -> "IF(" + test + ", 1, NULL)"))
                 .toList();
         List<String> counted = filter.stream()
                 .map(test -> "(" + test + " OR RAND() < " + COUNTED_OUTSIDE_FILTER + ")")

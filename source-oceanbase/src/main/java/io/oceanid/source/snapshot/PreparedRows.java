@@ -119,7 +119,9 @@ final class PreparedRows {
         try {
             return protocol.sendCommand(command, false, 0);
         } catch (CJException e) {
-            if (e.getVendorCode() == 0 || e.getVendorCode() == LockWaits.TIMED_OUT || e instanceof CJCommunicationsException) {
+            if (e.getVendorCode() == 0
+                    || e.getVendorCode() == LockWaits.TIMED_OUT
+                    || e instanceof CJCommunicationsException) {
                 throw e;
             }
             LOG.debug("The source refused a prepared query.", e);

@@ -186,7 +186,8 @@ class EventsTest implements BinlogListener {
 
     @Test
     void eventsThatComeTogetherAreDeliveredUpToTheDamagedOne() throws IOException {
-        MadeUpDump dump = new MadeUpDump().ddl(1, "DROP TABLE a").ddl(2, "DROP TABLE b").ddl(3, "DROP TABLE c");
+        MadeUpDump dump =
+                new MadeUpDump().ddl(1, "DROP TABLE a").ddl(2, "DROP TABLE b").ddl(3, "DROP TABLE c");
         int start = 0;
         for (int sound = 0; sound < dump.events.size(); sound++) {
             int end = start + 5 + dump.events.get(sound).length;

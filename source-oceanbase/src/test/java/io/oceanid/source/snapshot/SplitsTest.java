@@ -198,8 +198,10 @@ class SplitsTest {
                     .mapToObj(n -> "SELECT " + n + " d")
                     .collect(Collectors.joining(" UNION ALL ", "(", ")"));
             scratch.run(
-                    "CREATE TABLE t (k " + type + " PRIMARY KEY)" + (oceanBase ? " PARTITION BY HASH (k) PARTITIONS 4" : ""),
-                    "INSERT " + (oceanBase ? "/*+ append enable_parallel_dml parallel(2) */" : "") + " INTO t SELECT " + key
+                    "CREATE TABLE t (k " + type + " PRIMARY KEY)"
+                            + (oceanBase ? " PARTITION BY HASH (k) PARTITIONS 4" : ""),
+                    "INSERT " + (oceanBase ? "/*+ append enable_parallel_dml parallel(2) */" : "") + " INTO t SELECT "
+                            + key
                             + " FROM (SELECT (a.d - 1) * 100 + b.d n FROM " + values + " a, " + values
                             + " b) numbers WHERE n <= " + count);
             TableMapping mapping = scratch.mapping("t");

@@ -106,7 +106,10 @@ public final class BinaryCells {
 
     /** A cell ends before the parts that are zero: the microseconds, the time of day, or the date too. */
     private static boolean hasDate(int length) {
-        if (length != 0 && length != DATE_BYTES && length != DATETIME_BYTES && length != DATETIME_BYTES + Integer.BYTES) {
+        if (length != 0
+                && length != DATE_BYTES
+                && length != DATETIME_BYTES
+                && length != DATETIME_BYTES + Integer.BYTES) {
             throw BadCell.malformed("date");
         }
         return length > 0;

@@ -101,7 +101,9 @@ public final class CompactJson {
         boolean belowOne = in[first] == '0';
         if (belowOne && last == first + 1) {
             out.append('0');
-        } else if (last == point ? at > point && point - first > DIGITS_A_DOUBLE_KEEPS : belowOne && isTiny(in, point)) {
+        } else if (last == point
+                ? at > point && point - first > DIGITS_A_DOUBLE_KEEPS
+                : belowOne && isTiny(in, point)) {
             number(new BigDecimal(new String(in, start, at - start, UTF_8)), out);
         } else {
             out.append(in, start, last - start);

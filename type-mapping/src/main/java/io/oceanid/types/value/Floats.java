@@ -79,7 +79,8 @@ public final class Floats {
             doubled /= 10;
         }
         long nearest = (doubled + 1) / 2;
-        // A value has as many decimal places as binary ones, and the last is a 5. If only that was dropped, it is a tie.
+        // A value has as many decimal places as binary ones, and the last is a 5. If only that was dropped, it is a
+        // tie.
         if (tiesToEven && 52 - exponent - Long.numberOfTrailingZeros(significand) == decimals + 1) {
             nearest &= ~1L;
         }

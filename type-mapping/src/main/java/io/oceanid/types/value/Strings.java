@@ -180,7 +180,12 @@ public final class Strings {
         } else if (c < 0x10000) {
             spelling = 3L << LENGTH_SHIFT | 0x8080E0 | c >> 12 | (c >> 6 & 63) << 8 | (c & 63) << 16;
         } else {
-            spelling = 4L << LENGTH_SHIFT | 0x808080F0L | c >> 18 | (c >> 12 & 63) << 8 | (c >> 6 & 63) << 16 | (c & 63) << 24;
+            spelling = 4L << LENGTH_SHIFT
+                    | 0x808080F0L
+                    | c >> 18
+                    | (c >> 12 & 63) << 8
+                    | (c >> 6 & 63) << 16
+                    | (c & 63) << 24;
         }
         append(spelling, out);
     }

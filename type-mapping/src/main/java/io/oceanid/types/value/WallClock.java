@@ -93,7 +93,9 @@ public final class WallClock {
         return new Stretch(
                 from,
                 after == null ? Long.MAX_VALUE : after.toEpochSecond(),
-                before != null && before.isOverlap() ? from - before.getDuration().toSeconds() : from,
+                before != null && before.isOverlap()
+                        ? from - before.getDuration().toSeconds()
+                        : from,
                 rules.getOffset(instant).getTotalSeconds());
     }
 }

@@ -95,8 +95,7 @@ public record Shape(String name, String definitions, String values, String chang
                         "SET binlog_row_value_options = PARTIAL_JSON;"
                                 + " UPDATE t SET v = JSON_REPLACE(v, '$.paid', false)" + THOUSAND),
                 ORDINARY.changed(
-                        "compressed",
-                        "SET binlog_transaction_compression = ON; UPDATE t SET customer = 0" + THOUSAND));
+                        "compressed", "SET binlog_transaction_compression = ON; UPDATE t SET customer = 0" + THOUSAND));
     }
 
     private static Shape of(String name, String type, String value) {

@@ -57,7 +57,8 @@ public final class RowShapes {
             flavour.obstacle().ifPresent(why -> {
                 throw new BenchmarkFailure(why);
             });
-            try (SourceServer source = SourceServer.start(flavour, folder.resolve(flavour.spelling()), "--default-time-zone=+00:00");
+            try (SourceServer source = SourceServer.start(
+                            flavour, folder.resolve(flavour.spelling()), "--default-time-zone=+00:00");
                     CountingEndpoint endpoint = new CountingEndpoint(LoadCost.NONE, false)) {
                 // The endpoint keeps no rows, so a spot check would find them missing.
                 Map<String, String> settings = Map.of("check_interval", "off", "include_tables", Shape.TABLE);
@@ -68,7 +69,11 @@ public final class RowShapes {
     }
 
     private static void onSource(
-            Oceanid oceanid, Assignment run, LoadCounts tally, long bytes, BiConsumer<String, Map<String, Double>> report)
+            Oceanid oceanid,
+            Assignment run,
+            LoadCounts tally,
+            long bytes,
+            BiConsumer<String, Map<String, Double>> report)
             throws IOException, InterruptedException {
         SourceFlavour flavour = run.source().flavour();
         try {
@@ -106,7 +111,8 @@ public final class RowShapes {
         long linesBefore = tally.rows();
         try (Connection source = run.source().connect()) {
             long sentBefore = Throughput.sentToOthers(source);
-            Running running = oceanid.startJob(server, log, oceanid.createJob(run, run.source().jdbcUrl() + ZONE));
+            Running running = oceanid.startJob(
+                    server, log, oceanid.createJob(run, run.source().jdbcUrl() + ZONE));
             long started = Throughput.awaitFirstRows(() -> Throughput.sentToOthers(source) - sentBefore, running);
             double cpu = Usage.cpuSeconds(server.process().pid());
             if (shape.change().isEmpty()) {

@@ -83,8 +83,7 @@ public final class Throughput {
     }
 
     /** Returns the time of the last look at which the source had not begun to send rows. */
-    static long awaitFirstRows(SentBytes sent, Running running)
-            throws IOException, SQLException, InterruptedException {
+    static long awaitFirstRows(SentBytes sent, Running running) throws IOException, SQLException, InterruptedException {
         long launched = System.nanoTime();
         long lastIdle = launched;
         for (int polls = 1; ; polls++) {
