@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts merged lines into slices that are loaded side by side. Each key has one line, so no two slices share a key, and
@@ -21,15 +22,16 @@ public final class Slices {
     /** One load's lines. */
     static final class Slice {
         private final List<ByteBuffer> body = new ArrayList<>();
+        private byte @Nullable [] lastChunk;
         private long rows;
         private long bytes;
 
         private void add(byte[] chunk, int start, int end, int lines) {
-            ByteBuffer last = body.isEmpty() ? null : body.get(body.size() - 1);
-            if (last != null && last.array() == chunk && last.limit() == start) {
-                last.limit(end);
+            if (chunk == lastChunk && body.get(body.size() - 1).limit() == start) {
+                body.get(body.size() - 1).limit(end);
             } else {
                 body.add(ByteBuffer.wrap(chunk, start, end - start));
+                lastChunk = chunk;
             }
             rows += lines;
             bytes += end - start;

@@ -224,7 +224,7 @@ final class FeedSink implements RowSink {
     @Override
     public void mayBeWrapped(RowKey key) {
         share().mayBeWrapped.add(key);
-        long bytes = key.bytes().length + KEY_OVERHEAD;
+        long bytes = (long) key.bytes().length + KEY_OVERHEAD;
         share().mayBeWrappedBytes += bytes;
         collector.batch().memory += bytes;
     }

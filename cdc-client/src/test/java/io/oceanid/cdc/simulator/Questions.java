@@ -56,13 +56,14 @@ final class Questions {
         return answered.contains(target) ? decidingSince.getOrDefault(target, scheduler.now()) : scheduler.now();
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // Posting an event cannot fail.
     void ask(Command.Ask ask) {
         Question<?> question = ask.question();
         if (ask.target() != null) {
             decidingSince.put(ask.target(), decidingSince(ask.target()));
         }
         if (question instanceof Question.SlowLoads slow) {
-            var unused = requireNonNull(run.setAside.get(slow.target()))
+            requireNonNull(run.setAside.get(slow.target()))
                     .thenAccept(settled -> run.postLater(new Event.Answered(ask, settled)));
         } else if (scheduler.strikes(Fault.FAILED_QUESTION, 120)) {
             run.postLater(new Event.Unanswered(
