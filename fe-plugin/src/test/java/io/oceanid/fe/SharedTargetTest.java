@@ -79,9 +79,10 @@ class SharedTargetTest {
         try (Rig rig = new Rig(folder, DorisVersion.V4)) {
             startFirstJob(rig);
             rig.write("CREATE TABLE $DB.unhurried LIKE $DB.t");
+            rig.sql("CREATE TABLE $DB.unhurried LIKE $DB.t");
             rig.sql("PAUSE JOB WHERE jobname = 'j'");
 
-            // The tables are checked in the order of their names, so "theirs" has passed when this one is looked up.
+            // A listing has shown "theirs" to be missing by the time this table is described.
             Hold held = rig.doris.faults().holdStatement(Pattern.compile("unhurried"));
             var alter = sendUntilHeld(
                     rig, "ALTER JOB j FROM MYSQL ('include_tables' = 't,theirs,unhurried') TO DATABASE $DB", held);

@@ -99,6 +99,7 @@ final class Job {
         admitted.filter(table -> spec.target().adoptsTables())
                 .flatMap(table ->
                         Stream.ofNullable(world.doris.find(targetOf(table).key())))
+                .filter(table -> table.creator != this)
                 .forEach(table -> table.adopter = this);
     }
 

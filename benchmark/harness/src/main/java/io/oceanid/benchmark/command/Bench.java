@@ -51,6 +51,7 @@ public final class Bench implements Callable<Integer> {
               rereads      on OceanBase's engine, 200,000 rows looked up by key
               partitions   on OceanBase's engine, 64 hash partitions against none
               estate       one job of 10,000 tables
+              operations   ADD COLUMN, new tables, the relay, and 100 jobs
 
             Contenders:
               oceanid                     every workload

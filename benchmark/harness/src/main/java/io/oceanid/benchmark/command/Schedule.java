@@ -11,6 +11,7 @@ import io.oceanid.benchmark.measure.JobCheck;
 import io.oceanid.benchmark.measure.Latency;
 import io.oceanid.benchmark.measure.Latency.Pace;
 import io.oceanid.benchmark.measure.ManyTables;
+import io.oceanid.benchmark.measure.Operations;
 import io.oceanid.benchmark.measure.OutputCheck;
 import io.oceanid.benchmark.measure.PartitionedTable;
 import io.oceanid.benchmark.measure.Rereads;
@@ -119,6 +120,13 @@ final class Schedule implements AutoCloseable {
                             options.work().resolve(name),
                             options.databases(),
                             (key, figures) -> report.add(figures, name, key));
+                }
+                case OPERATIONS -> {
+                    close();
+                    Operations.measure(
+                            contenders,
+                            options.work().resolve(name),
+                            (figure, value) -> report.add(Map.of(figure, value), name));
                 }
                 case SHAPES -> {
                     close();

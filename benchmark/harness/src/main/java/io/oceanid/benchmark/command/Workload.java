@@ -34,7 +34,8 @@ enum Workload {
     SHAPES(Kind.SHAPES, Recipe.MIXED, true),
     REREADS(Kind.REREADS, Recipe.MIXED, false),
     PARTITIONS(Kind.PARTITIONS, Recipe.MIXED, true),
-    ESTATE(Kind.ESTATE, Recipe.MIXED, true);
+    ESTATE(Kind.ESTATE, Recipe.MIXED, true),
+    OPERATIONS(Kind.OPERATIONS, Recipe.MIXED, true);
 
     enum Kind {
         THROUGHPUT,
@@ -49,7 +50,8 @@ enum Workload {
         SHAPES,
         REREADS,
         PARTITIONS,
-        ESTATE
+        ESTATE,
+        OPERATIONS
     }
 
     final Kind kind;
@@ -70,7 +72,8 @@ enum Workload {
                 || kind == Kind.SHAPES
                 || kind == Kind.REREADS
                 || kind == Kind.PARTITIONS
-                || kind == Kind.ESTATE;
+                || kind == Kind.ESTATE
+                || kind == Kind.OPERATIONS;
     }
 
     /** Whether its data outlasts the command, under {@code --data}. */

@@ -136,6 +136,10 @@ public final class Oceanid implements Contender, AutoCloseable {
     }
 
     public String createJob(Assignment run, String jdbcUrl) {
+        return createJob("benchmark", run, jdbcUrl, Map.of());
+    }
+
+    public String createJob(String name, Assignment run, String jdbcUrl, Map<String, String> moreSettings) {
         Dataset.Backlog backlog = run.backlog();
         Map<String, String> from = new LinkedHashMap<>();
         from.put("jdbc_url", jdbcUrl);
@@ -149,11 +153,12 @@ public final class Oceanid implements Contender, AutoCloseable {
                         : "{\"file\":\"" + backlog.file() + "\",\"pos\":\"" + backlog.position() + "\"}");
         from.put("snapshot_parallelism", Integer.toString(run.parallelism()));
         from.putAll(run.settings());
+        from.putAll(moreSettings);
         return from.entrySet().stream()
                 .map(entry -> literal(entry.getKey()) + " = " + literal(entry.getValue()))
                 .collect(Collectors.joining(
                         ", ",
-                        "CREATE JOB benchmark ON STREAMING FROM " + (run.onOceanBase() ? "OCEANBASE" : "MYSQL") + " (",
+                        "CREATE JOB " + name + " ON STREAMING FROM " + (run.onOceanBase() ? "OCEANBASE" : "MYSQL") + " (",
                         ") TO DATABASE " + database() + " ('table.create.properties.replication_num' = '1')"));
     }
 
@@ -180,7 +185,7 @@ public final class Oceanid implements Contender, AutoCloseable {
                 if (!server.process().isAlive() || !(Throwables.getRootCause(e) instanceof ConnectException)) {
                     throw e;
                 }
-                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(10));
             }
         }
     }

@@ -40,7 +40,7 @@ public final class UpperBound {
 
     private static long readRange(PeerRun run, long after, long last) {
         try (BareClient client = new BareClient(run.port(), run.user(), run.password())) {
-            return client.select("SELECT * FROM t0 WHERE id > " + after + " AND id <= " + last, row -> {});
+            return client.countPrepared("SELECT * FROM t0 WHERE id > " + after + " AND id <= " + last);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,6 +3,7 @@ package io.oceanid.benchmark.data;
 import io.oceanid.sandbox.Loopback;
 import io.oceanid.wire.CommandCode;
 import io.oceanid.wire.PacketChannel;
+import io.oceanid.wire.PayloadReader;
 import io.oceanid.wire.PayloadWriter;
 import io.oceanid.wire.Reply;
 import io.oceanid.wire.ServerError;
@@ -37,6 +38,17 @@ public final class BareClient implements AutoCloseable {
             rows.accept(row);
             return true;
         });
+    }
+
+    /** Counts the rows of a prepared statement. They come in binary, which costs the server less than text. */
+    public long countPrepared(String sql) throws IOException {
+        send(new PayloadWriter().int1(CommandCode.STMT_PREPARE).text(sql).toBytes());
+        int id = new PayloadReader(ServerError.check(server.channel().read())).skip(1).int4();
+        readToEnd(columnDefinition -> true);
+        // No cursor is asked for, and the statement runs once.
+        send(new PayloadWriter().int1(CommandCode.STMT_EXECUTE).int4(id).int1(0).int4(1).toBytes());
+        readToEnd(columnDefinition -> true);
+        return readToEnd(row -> true);
     }
 
     /** Passes on each event's packet, until the binlog ends or {@code events} answers false. */

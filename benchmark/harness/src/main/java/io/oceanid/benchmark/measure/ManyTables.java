@@ -37,22 +37,18 @@ public final class ManyTables {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration CHANGE_WAIT = Duration.ofMinutes(1);
 
-    /** The default {@code table_refresh_interval}, so that the window holds one reading of each catalog. */
-    private static final Duration REST = Duration.ofSeconds(60);
-
-    /** Lets the readings of the catalog that follow a snapshot end. */
-    private static final Duration SETTLE = Duration.ofSeconds(20);
-
     private final Oceanid oceanid;
     private final DorisStandIn doris;
     private final SourceServer source;
     private final BiConsumer<String, Double> progress;
+    private final Gauges gauges;
 
     private ManyTables(Oceanid oceanid, SourceServer source, BiConsumer<String, Double> progress) {
         this.oceanid = oceanid;
         this.source = source;
         this.progress = progress;
         doris = oceanid.doris();
+        gauges = new Gauges(oceanid, source, progress);
     }
 
     /** Reports the figures of each job under its number of tables. */
@@ -100,25 +96,24 @@ public final class ManyTables {
             long pid = server.process().pid();
             long start = System.nanoTime();
             Mirror.rows(frontend, oceanid.createJob(run, source.jdbcUrl()));
-            noteSeconds("create_job_seconds", start);
+            gauges.secondsSince("create_job_seconds", start);
             Mirror.rows(frontend, "WAIT JOB WHERE jobname = 'benchmark' TIMEOUT 1800");
-            noteSeconds("caught_up_seconds", start);
+            gauges.secondsSince("caught_up_seconds", start);
             requireRows(databases);
-            Thread.sleep(SETTLE.toMillis());
-            atRest(pid);
+            gauges.atRest(pid);
             changes(pid);
-            listing(
+            gauges.listing(
                     frontend,
                     "job_tables_seconds",
                     "SELECT * FROM job_tables('job' = 'benchmark')",
                     databases * TABLES);
-            listing(
+            gauges.listing(
                     frontend,
                     "job_tables_by_phase_seconds",
                     "SELECT Phase, COUNT(*) FROM job_tables() GROUP BY Phase",
                     1);
-            page("status_page_seconds", httpPort, "/?job=benchmark");
-            page("metrics_seconds", httpPort, "/metrics");
+            gauges.page("status_page_seconds", httpPort, "/?job=benchmark");
+            gauges.page("metrics_seconds", httpPort, "/metrics");
             progress.accept("peak_rss_mb", Usage.peakRssMegabytes(pid));
         } catch (SQLException e) {
             throw new BenchmarkFailure(e.getMessage() + " " + ChildProcesses.tail(run.log()));
@@ -127,39 +122,16 @@ public final class ManyTables {
         }
     }
 
-    private void noteSeconds(String figure, long startNanos) {
-        progress.accept(figure, (System.nanoTime() - startNanos) / 1e9);
-    }
-
     private void requireRows(int databases) throws SQLException {
         try (Connection target = doris.connect()) {
             for (int i = 0; i < TABLES; i++) {
-                long rows = number(target, "SELECT COUNT(*) FROM " + oceanid.database() + ".ods_t" + i);
+                long rows = Gauges.number(target, "SELECT COUNT(*) FROM " + oceanid.database() + ".ods_t" + i);
                 if (rows != 2L * databases) {
                     throw new BenchmarkFailure(
                             "Table ods_t" + i + " has " + rows + " rows in place of " + 2 * databases + ".");
                 }
             }
         }
-    }
-
-    private void atRest(long pid) throws IOException, SQLException, InterruptedException {
-        try (Connection counter = source.connect()) {
-            long toSource = questions(counter);
-            long toDoris = oceanid.dorisStatements();
-            double cpu = Usage.cpuSeconds(pid);
-            Thread.sleep(REST.toMillis());
-            // The count includes the statement that reads it.
-            progress.accept("source_statements_a_minute", questions(counter) - toSource - 1.0);
-            progress.accept("doris_statements_a_minute", (double) (oceanid.dorisStatements() - toDoris));
-            progress.accept("cpu_seconds_a_minute", Usage.cpuSeconds(pid) - cpu);
-        }
-    }
-
-    private static long questions(Connection source) throws SQLException {
-        return Long.parseLong(Mirror.rows(source, "SHOW GLOBAL STATUS LIKE 'Questions'")
-                .get(0)
-                .get(1));
     }
 
     /** Uses the median, to leave out a change that coincides with a read of the catalog. */
@@ -172,9 +144,9 @@ public final class ManyTables {
                 source.execute("UPDATE shop_0.t0 SET quantity = quantity + 1 WHERE id = 1");
                 long wanted;
                 try (Connection origin = source.connect()) {
-                    wanted = number(origin, "SELECT MAX(quantity) FROM shop_0.t0");
+                    wanted = Gauges.number(origin, "SELECT MAX(quantity) FROM shop_0.t0");
                 }
-                while (number(target, "SELECT MAX(quantity) FROM " + oceanid.database() + ".ods_t0") != wanted) {
+                while (Gauges.number(target, "SELECT MAX(quantity) FROM " + oceanid.database() + ".ods_t0") != wanted) {
                     if (System.nanoTime() - deadline > 0) {
                         throw new BenchmarkFailure("A change did not reach Doris within a minute.");
                     }
@@ -186,33 +158,5 @@ public final class ManyTables {
             }
         }
         progress.accept("bytes_written_for_one_change", Quantiles.median().compute(written));
-    }
-
-    private static long number(Connection server, String sql) throws SQLException {
-        return Long.parseLong(Mirror.rows(server, sql).get(0).get(0));
-    }
-
-    private void listing(Connection frontend, String figure, String sql, int rows) throws SQLException {
-        long start = System.nanoTime();
-        int found = Mirror.rows(frontend, sql).size();
-        noteSeconds(figure, start);
-        if (found != rows) {
-            throw new BenchmarkFailure(sql + " gave " + found + " rows in place of " + rows + ".");
-        }
-    }
-
-    private void page(String figure, int port, String path) throws IOException, InterruptedException {
-        HttpClient client = HttpClient.newHttpClient();
-        String login = Base64.getEncoder().encodeToString((doris.user() + ":" + doris.password()).getBytes(UTF_8));
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://" + Loopback.HOST + ":" + port + path))
-                .header("Authorization", "Basic " + login)
-                .build();
-        long start = System.nanoTime();
-        int status =
-                client.send(request, HttpResponse.BodyHandlers.discarding()).statusCode();
-        noteSeconds(figure, start);
-        if (status != HTTP_OK) {
-            throw new BenchmarkFailure(path + " was answered with status " + status + ".");
-        }
     }
 }
