@@ -28,8 +28,10 @@ final class OldModels {
         BinlogPosition offset = feed.position();
         BinlogPosition modelAt = requireNonNull(feed.following().modelAt());
         TableId name = job.scope.fold(feed.id);
-        // A rebuild could not take back a hidden value that was loaded under another column's name.
-        boolean unaltered = !job.scope.hidesColumns()
+        // If the catalog is wrong, rows are misread until a rebuild replaces them. That could neither take back hidden
+        // data that has reached Doris, nor correct a deleted row that is kept there.
+        boolean unaltered = !job.scope.hidesData()
+                && !job.scope.keepsDeletedRows()
                 && job.ask(new Question.UnalteredSince(offset, modelAt)).contains(name);
         DdlHistory recent = unaltered ? DdlHistory.NONE : job.ask(new Question.ScanDdl(offset, modelAt, false));
         if (recent.replaced().contains(name) && feed.counters.rows() > 0) {

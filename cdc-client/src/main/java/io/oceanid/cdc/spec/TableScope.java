@@ -210,10 +210,19 @@ public final class TableScope {
         return settingOrDefault(table, TableSetting.SOURCE_COLUMN);
     }
 
-    /** Whether any table has a setting that leaves out or hashes columns. */
-    public boolean hidesColumns() {
-        return Stream.of(TableSetting.EXCLUDE_COLUMNS, TableSetting.INCLUDE_COLUMNS, TableSetting.HASH_COLUMNS)
+    /** Whether any table has a setting that leaves out rows or columns, or hashes columns. */
+    public boolean hidesData() {
+        return Stream.of(
+                        TableSetting.WHERE,
+                        TableSetting.EXCLUDE_COLUMNS,
+                        TableSetting.INCLUDE_COLUMNS,
+                        TableSetting.HASH_COLUMNS)
                 .anyMatch(setting -> !values(setting).isEmpty());
+    }
+
+    /** Whether any table has a setting that keeps its deleted rows. */
+    public boolean keepsDeletedRows() {
+        return values(TableSetting.ON_DELETE).values().stream().anyMatch("mark"::equalsIgnoreCase);
     }
 
     public Optional<String> sourceName() {
