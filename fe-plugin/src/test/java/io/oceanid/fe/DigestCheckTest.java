@@ -153,7 +153,8 @@ class DigestCheckTest {
 
     @Test
     void spellsEveryTypeAsDorisDoes() throws Exception {
-        assertEqualByDigests("types", 6);
+        // The first rows of a page are measured too, since this table has long columns.
+        assertEqualByDigests("types", 6, 12);
     }
 
     @Test
@@ -174,11 +175,15 @@ class DigestCheckTest {
     }
 
     private static void assertEqualByDigests(String table, int rows) throws Exception {
+        assertEqualByDigests(table, rows, rows);
+    }
+
+    private static void assertEqualByDigests(String table, int rows, long read) throws Exception {
         Checked checked = check(table);
         assertThat(checked.result()).isEqualTo(rows + "|" + rows + "|0|0|0|");
         assertThat(checked.lookedAtRows()).isFalse();
         // An index scan may touch a row beside its range.
-        assertThat(checked.sourceRows()).isBetween((long) rows, rows + 2L);
+        assertThat(checked.sourceRows()).isBetween(read, read + 2);
     }
 
     private static Checked check(String table) throws Exception {

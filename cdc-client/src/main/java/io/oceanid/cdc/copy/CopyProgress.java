@@ -10,16 +10,22 @@ import java.util.concurrent.atomic.AtomicLong;
 final class CopyProgress {
     private final boolean throttled;
     private final boolean filtered;
-    private final int splitSize;
     private final AtomicLong counted;
+    private volatile int smallestSplit;
+    private volatile long fullSplits;
     private volatile long atLeast;
 
     CopyProgress(boolean throttled, boolean filtered, int splitSize, Splits resumed) {
         this.throttled = throttled;
         this.filtered = filtered;
-        this.splitSize = splitSize;
+        smallestSplit = splitSize;
         counted = new AtomicLong(resumed.rows());
         loaded(resumed);
+    }
+
+    /** Called by one thread at a time. */
+    void cut(int rows) {
+        smallestSplit = Math.min(smallestSplit, rows);
     }
 
     void read(int rows) {
@@ -35,11 +41,11 @@ final class CopyProgress {
 
     /** Readers on Flink report only their loads, and the rows that a filter leaves out reach no reader. */
     void loaded(Splits splits) {
-        long fullSplits = splits.finishedSplits() - (splits.allCut() ? 1 : 0);
-        atLeast = Math.max(atLeast, Math.max(throttled ? 0 : splits.rows(), filtered ? fullSplits * splitSize : 0));
+        fullSplits = Math.max(fullSplits, splits.finishedSplits() - (splits.allCut() ? 1 : 0));
+        atLeast = Math.max(atLeast, throttled ? 0 : splits.rows());
     }
 
     long rows() {
-        return Math.max(counted.get(), atLeast);
+        return Math.max(Math.max(counted.get(), atLeast), filtered ? fullSplits * smallestSplit : 0);
     }
 }

@@ -87,7 +87,7 @@ final class TableCopy {
 
     /** The next split to read; null if there is none. */
     @Nullable
-    Split nextSplit(Binlog binlog, int size) {
+    Split nextSplit(Binlog binlog, int maxRows) {
         synchronized (cutLock) {
             if (!readable) {
                 binlog.awaitSnapshotReadable(resumed.watermark());
@@ -103,7 +103,9 @@ final class TableCopy {
                 }
                 after = cutUpTo;
             }
+            int size = reader.get().rowsThatFit(after, maxRows);
             Split split = reader.get().splitAfter(after, size);
+            progress.cut(size);
             synchronized (this) {
                 open.add(split);
                 cutUpTo = split.upTo();

@@ -36,4 +36,11 @@ class CopyProgressTest {
         progress.loaded(loaded(5, 50));
         assertThat(progress.rows()).isEqualTo(5000);
     }
+
+    @Test
+    void splitsOfWideRowsCountForFewerAfterARestartToo() {
+        var progress = new CopyProgress(false, true, 1000, loaded(5, 50));
+        progress.cut(100);
+        assertThat(progress.rows()).isEqualTo(500);
+    }
 }

@@ -61,6 +61,7 @@ public final class PageReader {
     private final TableSql table;
     private final SnapshotReader splits;
     private final Selection selection;
+    private final boolean readsValues;
     private final boolean keysAreBounds;
     private boolean misguided;
 
@@ -68,6 +69,7 @@ public final class PageReader {
         table = new TableSql(source, mapping);
         splits = new SnapshotReader(source, mapping, 0);
         selection = new Selection(table.keyExpressions(), expressions);
+        readsValues = !expressions.isEmpty();
         keysAreBounds = table.readsInUtc() && mapping.keyColumns().stream().allMatch(PageReader::equalsItsOwnText);
     }
 
@@ -81,8 +83,9 @@ public final class PageReader {
         };
     }
 
-    /** The page of about {@code size} rows that follows a bound. The last page may be empty. */
-    public <T> Page<T> after(@Nullable KeyBound after, int size, Guide guide, RowFunction<T> function) {
+    /** The page that follows a bound, of about {@code wanted} rows unless they are wide. The last may be empty. */
+    public <T> Page<T> after(@Nullable KeyBound after, int wanted, Guide guide, RowFunction<T> function) {
+        int size = readsValues ? splits.rowsThatFit(after, wanted) : wanted;
         if (keysAreBounds && splits.walksIndexInKeyOrder(after)) {
             return inKeyOrder(after, size, function);
         }

@@ -45,6 +45,7 @@ public final class SnapshotReader {
     private final Supplier<Index> index = Suppliers.memoize(this::describeIndex);
     private final ComputedBounds computed;
     private final SampledBounds sampled;
+    private final WideRows wideRows;
     private volatile long asOfScn;
     private volatile boolean binary = true;
 
@@ -55,7 +56,13 @@ public final class SnapshotReader {
         table = new TableSql(source, mapping);
         computed = new ComputedBounds(table);
         sampled = new SampledBounds(source, table, model);
+        wideRows = new WideRows(table, mapping.sourceColumns());
         this.asOfScn = asOfScn;
+    }
+
+    /** How many rows the split that follows a bound should have: those wanted, or fewer if they are wide. */
+    public int rowsThatFit(@Nullable KeyBound after, int wanted) {
+        return model.keyless() ? wanted : wideRows.rowsThatFit(after, wanted);
     }
 
     /** The split of about {@code rows} rows that follows a bound. The table's last split has no upper bound. */

@@ -226,6 +226,39 @@ class SplitsTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aSplitOfWideRowsHasFewer(SourceFlavour flavour) throws Exception {
+        try (Scratch scratch = new Scratch(flavour)) {
+            scratch.run(
+                    "CREATE TABLE t (k INT PRIMARY KEY, a LONGBLOB, b MEDIUMTEXT, c JSON, d VARCHAR(5000))",
+                    "INSERT INTO t (k, a, b) VALUES (1, REPEAT('x', 1048576), REPEAT('y', 1048576))",
+                    "INSERT INTO t (k) VALUES (2)");
+            SnapshotReader reader = new SnapshotReader(scratch.source, scratch.mapping("t"), 0);
+            assertThat(reader.rowsThatFit(null, 40_960)).isEqualTo(512);
+            assertThat(reader.rowsThatFit(null, 100)).isEqualTo(100);
+
+            scratch.run("INSERT INTO t VALUES (3, 'x', 'y', '{\"z\": 1}', 'z')");
+            for (String last : List.of("1", "3")) {
+                assertThat(reader.rowsThatFit(new KeyBound(List.of(last)), 40_960))
+                        .isEqualTo(40_960);
+            }
+        }
+    }
+
+    @Test
+    void aPageOfWideRowsHasFewer() throws Exception {
+        try (Scratch scratch = new Scratch(SourceFlavour.MARIADB)) {
+            scratch.run(
+                    "CREATE TABLE t (k INT PRIMARY KEY, v LONGBLOB)",
+                    "INSERT INTO t SELECT seq, IF(seq <= 32, REPEAT('x', 1048576), '') FROM seq_1_to_2000");
+            List<Integer> sizes = new ArrayList<>();
+            new PageReader(scratch.source, scratch.mapping("t"), List.of("`v`"))
+                    .eachPage(PageReader.PAGE_ROWS, (key, bytes, cells) -> key, page -> sizes.add(page.size()));
+            assertThat(sizes).containsExactly(512, 1488);
+        }
+    }
+
     @Test
     void aKeyThatOnlyTheCollationFindsIsDeleted() throws Exception {
         try (Scratch scratch = new Scratch(SourceFlavour.MARIADB)) {
