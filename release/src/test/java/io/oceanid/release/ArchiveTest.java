@@ -66,13 +66,16 @@ class ArchiveTest {
 
     @BeforeAll
     static void unpack() throws IOException {
-        Path into = new OrdinaryUser(unpacked, JAVA).home;
-        ChildProcesses.run(
-                List.of("tar", "-xzf", "target/oceanid-" + VERSION + ".tar.gz", "-C", into.toString()),
-                Map.of(),
-                into.resolve("tar.log"));
-        archive = into.resolve("oceanid-" + VERSION);
+        archive = unpackInto(new OrdinaryUser(unpacked, JAVA).home);
         oceanid = Files.createSymbolicLink(unpacked.resolve("oceanid"), archive.resolve("bin/oceanid"));
+    }
+
+    private static Path unpackInto(Path folder) throws IOException {
+        ChildProcesses.run(
+                List.of("tar", "-xzf", "target/oceanid-" + VERSION + ".tar.gz", "-C", folder.toString()),
+                Map.of(),
+                folder.resolve("tar.log"));
+        return folder.resolve("oceanid-" + VERSION);
     }
 
     /** This JDK, and in the long mode every other of version 17 or newer that the system has. */
@@ -177,21 +180,23 @@ class ArchiveTest {
     @MethodSource("jdks")
     void aClassArchiveIsUsedOnlyWhileItIsWholeAndPrivate(Path jdk) throws Exception {
         var user = new OrdinaryUser(folder, jdk);
+        // Java 17 archives no class from a jar whose path has a space, as that of the shared copy has.
+        Path launcher = unpackInto(folder).resolve("bin/oceanid");
         Path cache = user.home.resolve("cache");
         user.set("OCEANID_JAVA_OPTS", LOG_CLASSES);
-        assertThat(startsFromClassArchive(user, "--version")).isFalse();
+        assertThat(startsFromClassArchive(user, launcher, "--version")).isFalse();
         assertThat(cache).doesNotExist();
 
-        assertThat(startsFromClassArchive(user, "server", "--help")).isTrue();
-        assertThat(startsFromClassArchive(user, "--version")).isTrue();
+        assertThat(startsFromClassArchive(user, launcher, "server", "--help")).isTrue();
+        assertThat(startsFromClassArchive(user, launcher, "--version")).isTrue();
 
         Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwxrwxrwx"));
-        assertThat(startsFromClassArchive(user, "server", "--help")).isFalse();
+        assertThat(startsFromClassArchive(user, launcher, "server", "--help")).isFalse();
         Files.setPosixFilePermissions(cache, PosixFilePermissions.fromString("rwx------"));
 
         // The JVM cannot map the archive under this collector.
         user.set("OCEANID_JAVA_OPTS", LOG_CLASSES + " -XX:+UseZGC -Xmx64m");
-        assertThat(startsFromClassArchive(user, "--version")).isFalse();
+        assertThat(startsFromClassArchive(user, launcher, "--version")).isFalse();
         user.set("OCEANID_JAVA_OPTS", LOG_CLASSES);
 
         Path made = list(cache.resolve("oceanid-classes")).stream()
@@ -202,13 +207,13 @@ class ArchiveTest {
         Arrays.fill(bytes, 1 << 20, 2 << 20, (byte) -1);
         Files.setPosixFilePermissions(made, PosixFilePermissions.fromString("rw-------"));
         Files.write(made, bytes);
-        assertThat(startsFromClassArchive(user, "--version")).isFalse();
+        assertThat(startsFromClassArchive(user, launcher, "--version")).isFalse();
     }
 
     /** Runs a command, which has to succeed without a word from the JVM or the launcher. */
-    private static boolean startsFromClassArchive(OrdinaryUser user, String... words) throws Exception {
+    private static boolean startsFromClassArchive(OrdinaryUser user, Path launcher, String... words) throws Exception {
         OrdinaryUser.Result result =
-                user.run(Stream.concat(Stream.of(oceanid), Stream.of(words)).toArray());
+                user.run(Stream.concat(Stream.of(launcher), Stream.of(words)).toArray());
         assertThat(result.code()).as("%s", result).isZero();
         assertThat(result.err()).isEmpty();
         assertThat(result.out()).matches("(?s)(Usage: )?oceanid .*");

@@ -158,7 +158,8 @@ public final class Oceanid implements Contender, AutoCloseable {
                 .map(entry -> literal(entry.getKey()) + " = " + literal(entry.getValue()))
                 .collect(Collectors.joining(
                         ", ",
-                        "CREATE JOB " + name + " ON STREAMING FROM " + (run.onOceanBase() ? "OCEANBASE" : "MYSQL") + " (",
+                        "CREATE JOB " + name + " ON STREAMING FROM " + (run.onOceanBase() ? "OCEANBASE" : "MYSQL")
+                                + " (",
                         ") TO DATABASE " + database() + " ('table.create.properties.replication_num' = '1')"));
     }
 

@@ -43,10 +43,17 @@ public final class BareClient implements AutoCloseable {
     /** Counts the rows of a prepared statement. They come in binary, which costs the server less than text. */
     public long countPrepared(String sql) throws IOException {
         send(new PayloadWriter().int1(CommandCode.STMT_PREPARE).text(sql).toBytes());
-        int id = new PayloadReader(ServerError.check(server.channel().read())).skip(1).int4();
+        int id = new PayloadReader(ServerError.check(server.channel().read()))
+                .skip(1)
+                .int4();
         readToEnd(columnDefinition -> true);
         // No cursor is asked for, and the statement runs once.
-        send(new PayloadWriter().int1(CommandCode.STMT_EXECUTE).int4(id).int1(0).int4(1).toBytes());
+        send(new PayloadWriter()
+                .int1(CommandCode.STMT_EXECUTE)
+                .int4(id)
+                .int1(0)
+                .int4(1)
+                .toBytes());
         readToEnd(columnDefinition -> true);
         return readToEnd(row -> true);
     }

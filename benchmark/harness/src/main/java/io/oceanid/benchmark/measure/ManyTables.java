@@ -1,8 +1,5 @@
 package io.oceanid.benchmark.measure;
 
-import static java.net.HttpURLConnection.HTTP_OK;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.math.Quantiles;
 import io.oceanid.benchmark.BenchmarkFailure;
 import io.oceanid.benchmark.contender.Assignment;
@@ -15,16 +12,11 @@ import io.oceanid.sandbox.doris.DorisStandIn;
 import io.oceanid.sandbox.source.SourceFlavour;
 import io.oceanid.sandbox.source.SourceServer;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
