@@ -75,6 +75,7 @@ record UnchangedTables(Connection connection, String database) {
                 && column.type()
                         .equals(type.equals("tinyint(1)") ? DorisType.of(DorisType.Kind.BOOLEAN) : TypeFit.parse(type))
                 && column.nullable() == "yes".equalsIgnoreCase(row.get("IS_NULLABLE"))
-                && column.key() != row.getOrDefault("COLUMN_KEY", "").isEmpty();
+                && table.uniqueKey()
+                && row.getOrDefault("COLUMN_KEY", "").equals(column.key() ? "UNI" : "");
     }
 }

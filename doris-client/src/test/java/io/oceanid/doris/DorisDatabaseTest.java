@@ -96,6 +96,19 @@ class DorisDatabaseTest extends OnEachVersion {
     }
 
     @Test
+    void aTableOfAnotherModelInItsPlaceCountsAsChanged() throws Exception {
+        String columns = "(id INT, v INT) %s KEY(id) DISTRIBUTED BY HASH(id)";
+        DorisTable unique = describe(cluster.createByHand(columns.formatted("UNIQUE"), ""));
+        assertThat(cluster.database.unchanged(List.of(unique))).containsExactly(unique);
+
+        String duplicate = cluster.createByHand(columns.formatted("DUPLICATE"), "");
+        cluster.sql("DROP TABLE db." + unique.name());
+        cluster.sql("ALTER TABLE db." + duplicate + " RENAME " + unique.name());
+
+        assertThat(cluster.database.unchanged(List.of(unique))).isEmpty();
+    }
+
+    @Test
     void aLightChangeReadsItsTableTwiceAndLeavesNoShortTimeout() throws Exception {
         String table = cluster.create(List.of(ID));
         assertThat(cluster.statementsOf(() -> describe(table)))
