@@ -123,7 +123,7 @@ final class Comparison {
             return runMerged(scans.apply(this::scan));
         }
         if (resumeAt == null) {
-            countNullKeys();
+            countKeysOutsideRanges();
         }
         if (resumeAt == null || resumeAt.upTo().equals(resumeAt.dorisUpTo())) {
             new DigestPass(source, doris, workers, new Ranges(), subject.resumable()).run(resumeBound());
@@ -226,7 +226,7 @@ final class Comparison {
                         keys -> Lists.partition(keys, PAGE_ROWS).forEach(pages),
                         () -> pageDoris(DorisSide.WHOLE_TABLE, pages));
         if (resumeAt == null) {
-            countNullKeys();
+            countKeysOutsideRanges();
             findings.targetRows += scan.targetRows();
             candidates.accept(page -> page.forEach(this::keyOrCountImpossible));
         }
@@ -327,11 +327,16 @@ final class Comparison {
         }
     }
 
-    private void countNullKeys() {
-        long nullKeys = doris.rowsWithNullKeys();
-        findings.targetRows += nullKeys;
-        findings.count(Difference.EXTRA, nullKeys, false);
-        impossibleKeys(nullKeys);
+    private void countKeysOutsideRanges() {
+        doris.keysOutsideRanges(row -> {
+            findings.targetRows++;
+            if (row.contains(null)) {
+                findings.count(Difference.EXTRA, 1, false);
+                noteImpossibleKeys();
+            } else {
+                keyOrCountImpossible(row.stream().map(Objects::requireNonNull).toList());
+            }
+        });
     }
 
     private Optional<RowKey> keyOrCountImpossible(List<String> texts) {
@@ -340,7 +345,7 @@ final class Comparison {
                 && subject.sharers().stream()
                         .allMatch(sharer -> PlainReader.keyOf(sharer, texts).isEmpty())) {
             findings.add(Difference.EXTRA, texts, false);
-            impossibleKeys(1);
+            noteImpossibleKeys();
         }
         return key;
     }
@@ -363,11 +368,9 @@ final class Comparison {
         }
     }
 
-    private void impossibleKeys(long rows) {
-        if (rows > 0) {
-            findings.note(
-                    "Doris holds keys that the source's key columns cannot. Delete those rows in Doris, or run RESYNC JOB.");
-        }
+    private void noteImpossibleKeys() {
+        findings.note(
+                "Doris holds keys that the source's key columns cannot. Delete those rows in Doris, or run RESYNC JOB.");
     }
 
     /** Those of the keys that another feeder of the Doris table has, each with that table's name. */

@@ -1,7 +1,5 @@
 package io.oceanid.cdc.check;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.Lists;
 import com.google.common.hash.HashCode;
 import io.oceanid.cdc.keys.DorisRows;
@@ -21,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -146,9 +143,8 @@ final class DorisSide {
 
     /** The rows between two of the source's bounds, in Doris's order. */
     private String within(Split range) {
-        List<String> conditions = new ArrayList<>(keys.stream()
-                .map(key -> Quoting.name(key.name()) + " IS NOT NULL")
-                .toList());
+        List<String> conditions = new ArrayList<>(
+                keys.stream().map(key -> compared(key) + " IS NOT NULL").toList());
         List<String> after = values(range.after());
         List<String> upTo = values(range.upTo());
         if (!after.isEmpty()) {
@@ -184,16 +180,18 @@ final class DorisSide {
                 .collect(Collectors.joining(" OR ", "(", ")"));
     }
 
-    /** A table that a user made may allow NULL in its key, which no source row has. */
-    long rowsWithNullKeys() {
-        AtomicLong count = new AtomicLong();
-        doris.select(
-                "SELECT COUNT(*)"
-                        + doris.from(keys.stream()
-                                .map(key -> Quoting.name(key.name()) + " IS NULL")
-                                .collect(Collectors.joining(" OR "))),
-                row -> count.set(Long.parseLong(requireNonNull(row.get(0)))));
-        return count.get();
+    /**
+     * Streams the keys that lie in no range. A table that a user made may allow NULL in its key. It may also hold a
+     * number's column as text, and Doris then compares a word in it as if it were NULL.
+     */
+    void keysOutsideRanges(Consumer<List<@Nullable String>> each) {
+        String outside = keys.stream().map(key -> compared(key) + " IS NULL").collect(Collectors.joining(" OR "));
+        doris.selectSlowly("SELECT " + keyNames + doris.from(outside), each);
+    }
+
+    /** An expression that is NULL where Doris cannot compare the column with a bound. */
+    private static String compared(DorisColumn key) {
+        return PrintedKeys.numeric(key) ? "(" + Quoting.name(key.name()) + " > 0)" : Quoting.name(key.name());
     }
 
     Map<RowKey, HashCode> rows(Collection<RowKey> wanted) {
