@@ -110,19 +110,22 @@ final class KeyLookup {
         if (keys.isEmpty()) {
             return;
         }
-        List<String> all = new ArrayList<>(conditions);
-        if (columns > 0) {
-            List<KeyColumn> compared = table.keys().subList(0, columns);
-            all.add(0, columns > 1 && listsRows(columns) ? rowsIn(keys, compared) : matching(keys, compared));
-        }
-        String sql =
-                table.select(expressions, 0) + all.stream().collect(Collectors.joining(") AND (", " WHERE (", ")"));
+        String sql = query(keys, columns, conditions);
         ResultCells.Handler handler = (bytes, cells) -> found.row(writer.rowKey(bytes, cells), bytes, cells);
         if (sink == null) {
             table.stream(sql, expressions.size(), false, handler);
         } else {
             table.streamInto(sink, sql, expressions.size(), false, handler);
         }
+    }
+
+    String query(List<List<String>> keys, int columns, List<String> conditions) {
+        List<String> all = new ArrayList<>(conditions);
+        if (columns > 0) {
+            List<KeyColumn> compared = table.keys().subList(0, columns);
+            all.add(0, columns > 1 && listsRows(columns) ? rowsIn(keys, compared) : matching(keys, compared));
+        }
+        return table.selectListed(expressions) + all.stream().collect(Collectors.joining(") AND (", " WHERE (", ")"));
     }
 
     /** Comparing a column with text that its charset lacks is an error, where it should find nothing. */

@@ -43,6 +43,13 @@ final class TableSql {
     /** Unknown database, unknown column, unknown table, no such index, and "table definition has changed". */
     private static final Set<Integer> CHANGED = Set.of(1049, 1054, 1146, 1176, 1412);
 
+    /**
+     * OceanBase turns an IN list of 1,000 values or more into a join, and often scans the whole table for it. Without
+     * these two kinds of join, it looks each key up.
+     */
+    private static final String JOIN_BY_KEY =
+            "/*+ OPT_PARAM('hash_join_enabled', 'false') OPT_PARAM('optimizer_sortmerge_join_enabled', 'false') */ ";
+
     private final Source source;
     private final TableMapping mapping;
     private final ReadZone zone;
@@ -106,8 +113,19 @@ final class TableSql {
      * @param asOfScn 0 for current rows
      */
     String select(List<String> selected, long asOfScn) {
+        return "SELECT " + afterSelect(selected, asOfScn);
+    }
+
+    /** A SELECT of current rows, up to a WHERE that lists their keys. */
+    String selectListed(List<String> selected) {
+        boolean hinted =
+                source.dialect() == Dialect.OCEANBASE && mapping.model().hasOwnKey();
+        return "SELECT " + (hinted ? JOIN_BY_KEY : "") + afterSelect(selected, 0);
+    }
+
+    private String afterSelect(List<String> selected, long asOfScn) {
         TableModel model = mapping.model();
-        return "SELECT " + zone.selectList(selected) + " FROM " + Quoting.table(model.database(), model.name())
+        return zone.selectList(selected) + " FROM " + Quoting.table(model.database(), model.name())
                 + (asOfScn == 0 ? "" : " AS OF SNAPSHOT " + Long.toUnsignedString(asOfScn))
                 // MySQL and MariaDB may prefer to scan all of a covering index, so the primary key is forced. OceanBase
                 // needs no hint. A unique index is not named, since it may have been renamed by now.
