@@ -25,7 +25,7 @@ class DigestCheckTest {
 
     /**
      * @param sourceRows how many rows the source read from the table
-     * @param lookedAtRows whether Doris was asked for anything but digests
+     * @param lookedAtRows whether Doris was asked for anything but digests, bounds and the keys that are in no range
      */
     private record Checked(String result, long sourceRows, boolean lookedAtRows) {}
 
@@ -91,6 +91,7 @@ class DigestCheckTest {
 
         assertThat(differing.result())
                 .isEqualTo("45000|45002|1|3|1|(-1, 0), (5714, 2), (5714, 3), (5714, 9), (9999, 0)");
+        assertThat(differing.lookedAtRows()).isTrue();
         assertThat(differing.sourceRows()).isLessThan(ROWS + 200);
     }
 
@@ -198,7 +199,8 @@ class DigestCheckTest {
                 rowsRead(table) - read,
                 statements.stream()
                         .skip(sent)
-                        .anyMatch(sql -> sql.contains("`" + table + "` WHERE") && !sql.matches(".*(COUNT|RAND)\\(.*")));
+                        .filter(sql -> sql.contains("`" + table + "` WHERE"))
+                        .anyMatch(sql -> !sql.matches(".*(COUNT\\(|RAND\\(|WHERE [^A-Z]* IS NULL).*")));
     }
 
     private static long rowsRead(String table) throws SQLException {
