@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A server starts on a store that the first release left when it was killed. The source and Doris are made as they were
- * then, and only the store's addresses, positions, creation times, digest and pace are replaced.
+ * then, and only the store's addresses, positions, creation times, digest, pace and checks are replaced.
  */
 class UpgradeTest {
     private static final List<String> JOBS =
@@ -207,6 +207,8 @@ class UpgradeTest {
                     .put("jdbc_url", "jdbc:mysql://127.0.0.1:" + rig.source.port())
                     .put("password", rig.source.password())
                     .remove("snapshot_max_rows_per_second");
+            // A spot check would repair row 1 within seconds, which would look like a reload.
+            dump.job(job).withObject("/definition/properties").put("check_interval", "0");
             Stream.concat(Stream.of(dump.job(job)), dump.tables(job).values().stream())
                     .flatMap(row -> row.findParents("gtids").stream())
                     .forEach(position -> ((ObjectNode) position).setAll((ObjectNode) now));
