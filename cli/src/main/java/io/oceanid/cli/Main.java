@@ -34,7 +34,7 @@ public final class Main {
         return args.length > 0 && args[0].equals("server");
     }
 
-    static CommandLine commandLine(String... args) {
+    public static CommandLine commandLine(String... args) {
         var oceanid = new CommandLine(new Main()).addSubcommand(ServerCommand.class);
         // Picocli inspects every command that it is given, which would delay a server's start.
         if (!isServer(args)) {

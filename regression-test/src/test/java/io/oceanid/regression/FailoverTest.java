@@ -28,7 +28,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import picocli.CommandLine;
 
 /** Two servers on one job store. */
 class FailoverTest {
@@ -408,7 +407,7 @@ class FailoverTest {
         }
 
         private int copy(Member member, String to, String... options) {
-            return new CommandLine(Main.class)
+            return Main.commandLine()
                     .execute(Stream.concat(
                                     Stream.of("copy-store", "--config", member.config.toString(), "--to", to),
                                     Stream.of(options))
