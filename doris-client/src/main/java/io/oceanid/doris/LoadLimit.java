@@ -16,7 +16,9 @@ public final class LoadLimit {
     public static final int MOST = 64;
 
     static final int LEAST = 4;
-    static final int FIRST = 16;
+
+    /** As many loads as one snapshot reader can hold, so that a lone copy need not wait for the limit to grow. */
+    static final int FIRST = 24;
 
     /** A pace is a load's time divided by this model's. It only makes loads of different sizes comparable. */
     private static final double MODEL_MILLIS = 300;
