@@ -116,7 +116,10 @@ final class TableSql {
         return "SELECT " + afterSelect(selected, asOfScn);
     }
 
-    /** A SELECT of current rows, up to a WHERE that lists their keys. */
+    /**
+     * A SELECT of current rows, up to a WHERE that lists their keys. A unique index gets no hint: it may have been
+     * dropped by now, and every row would then be compared with every key.
+     */
     String selectListed(List<String> selected) {
         boolean hinted =
                 source.dialect() == Dialect.OCEANBASE && mapping.model().hasOwnKey();
@@ -128,7 +131,7 @@ final class TableSql {
         return zone.selectList(selected) + " FROM " + Quoting.table(model.database(), model.name())
                 + (asOfScn == 0 ? "" : " AS OF SNAPSHOT " + Long.toUnsignedString(asOfScn))
                 // MySQL and MariaDB may prefer to scan all of a covering index, so the primary key is forced. OceanBase
-                // needs no hint. A unique index is not named, since it may have been renamed by now.
+                // does not. A unique index is not named, since it may have been renamed by now.
                 + (source.dialect() == Dialect.OCEANBASE || !model.hasOwnKey() ? "" : " FORCE INDEX (PRIMARY)");
     }
 
