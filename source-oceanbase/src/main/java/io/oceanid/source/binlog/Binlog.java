@@ -262,7 +262,8 @@ public final class Binlog {
         long id = settings.firstServerId() + reader;
         DumpResumer.Started started =
                 new DumpResumer(log, dialect, from, id <= settings.lastServerId() ? id : Dump.spareId()).start();
-        PositionTracker tracker = new PositionTracker(started.cursor(), from, dialect, started.aligned());
+        PositionTracker tracker =
+                new PositionTracker(started.cursor(), from, dialect, started.aligned(), started.skipEnd());
         DumpStream stream = new DumpStream(
                 started.cursor(),
                 tracker,

@@ -9,14 +9,21 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Starts a dump at a position, after proving that the server's binlog continues from it. */
 final class DumpResumer {
     /**
      * @param aligned whether the scanner stands exactly at the position, so that no earlier transaction is still to
      *     come
+     * @param skipEnd the end of the binlog when a dump by GTID began on MySQL or MariaDB; null for any other dump
      */
-    record Started(EventScanner cursor, boolean aligned) {}
+    record Started(
+            EventScanner cursor, boolean aligned, @Nullable BinlogPosition skipEnd) {
+        Started(EventScanner cursor, boolean aligned) {
+            this(cursor, aligned, null);
+        }
+    }
 
     private final SourceLog log;
     private final Dialect dialect;
@@ -71,7 +78,7 @@ final class DumpResumer {
         } else if (sameServer && from.compareTo(cursor.file(), 0) < 0) {
             requireNoneRepeated(gtids, cursor);
         }
-        return new Started(cursor, false);
+        return new Started(cursor, false, head);
     }
 
     /**

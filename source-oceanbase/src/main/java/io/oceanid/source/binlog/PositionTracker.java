@@ -9,6 +9,7 @@ final class PositionTracker {
     private final EventScanner cursor;
     private final BinlogPosition from;
     private final boolean oceanBase;
+    private final @Nullable BinlogPosition skipEnd;
     private @Nullable Gtids gtids;
 
     /** The GTIDs passed since {@link #gtids} was last brought up to date: a run of numbers that ends with this one. */
@@ -28,6 +29,17 @@ final class PositionTracker {
     private @Nullable BinlogPosition cached;
 
     PositionTracker(EventScanner cursor, BinlogPosition from, Dialect dialect, boolean aligned) {
+        this(cursor, from, dialect, aligned, null);
+    }
+
+    /** @param skipEnd as in {@link DumpResumer.Started} */
+    PositionTracker(
+            EventScanner cursor,
+            BinlogPosition from,
+            Dialect dialect,
+            boolean aligned,
+            @Nullable BinlogPosition skipEnd) {
+        this.skipEnd = skipEnd;
         this.cursor = cursor;
         this.from = from;
         this.aligned = aligned;
@@ -67,7 +79,13 @@ final class PositionTracker {
     /** Moves past an event that is outside any transaction. */
     void passGap() {
         switch (cursor.event().type()) {
-            case HEARTBEAT -> aligned |= !oceanBase;
+            case HEARTBEAT -> {
+                // MySQL also sends heartbeats while it skips transactions, and their offsets can lie inside one.
+                if (skipEnd != null && skipEnd.compareTo(cursor.file(), cursor.offset()) > 0) {
+                    return;
+                }
+                aligned |= !oceanBase;
+            }
             case ROTATE,
                     FORMAT_DESCRIPTION,
                     PREVIOUS_GTIDS,

@@ -55,6 +55,21 @@ class EventsTest implements BinlogListener {
     }
 
     @Test
+    void aHeartbeatAmongSkippedTransactionsDoesNotMoveThePosition() {
+        BinlogPosition from = new BinlogPosition("b.000001", 9000, "", 0, 0, "server", 0, false);
+        BinlogPosition head = new BinlogPosition("b.000001", 9500, "", 0, 0, "server", 0, false);
+        MadeUpDump dump = new MadeUpDump().heartbeat("b.000001", 5000);
+        BinlogStream skipping = dump.streamByGtid(from, head);
+        exhaust(skipping);
+        assertThat(skipping.position()).isEqualTo(from);
+
+        BinlogStream idle = dump.heartbeat("b.000001", 9500).streamByGtid(from, head);
+        exhaust(idle);
+        assertThat(idle.position().offset()).isEqualTo(9500);
+        assertThat(idle.position().exact()).isTrue();
+    }
+
+    @Test
     void anyFlippedBitStopsTheStreamBeforeThePositionPassesIt() {
         MadeUpDump dump = sample();
         BinlogStream intact = dump.stream(Dialect.MYSQL_8, MadeUpDump.START);

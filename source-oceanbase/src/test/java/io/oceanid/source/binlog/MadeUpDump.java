@@ -113,8 +113,17 @@ final class MadeUpDump implements EarlierEvents {
         return stream(packets(), dialect, from);
     }
 
-    /** The connection ends after the last byte. */
+    /** A dump by GTID, begun when the binlog ended at {@code head}. */
+    DumpStream streamByGtid(BinlogPosition from, BinlogPosition head) {
+        return stream(packets(), Dialect.MYSQL_8, from, head);
+    }
+
     DumpStream stream(byte[] packets, Dialect dialect, BinlogPosition from) {
+        return stream(packets, dialect, from, null);
+    }
+
+    /** The connection ends after the last byte. */
+    private DumpStream stream(byte[] packets, Dialect dialect, BinlogPosition from, BinlogPosition skipEnd) {
         InputStream in = new ByteArrayInputStream(packets);
         EventReader reader = new EventReader(
                 (buffer, at, length, wait) -> in.read(buffer, at, Math.min(length, 50)), Dump.SILENCE_LIMIT);
@@ -137,7 +146,7 @@ final class MadeUpDump implements EarlierEvents {
         cursor.advance();
         return new DumpStream(
                 cursor,
-                new PositionTracker(cursor, from, dialect, true),
+                new PositionTracker(cursor, from, dialect, skipEnd == null, skipEnd),
                 from,
                 new RowRouter(false, dialect, null, mapping -> false),
                 (bytes, collation) -> new String(bytes, UTF_8),
